@@ -1,0 +1,1 @@
+"""The frozen types and the errors that every other part shares. Imports nothing else of the project."""

@@ -1,0 +1,1 @@
+"""`local`: the trained, offline default. Start at `module.py`."""

@@ -1,0 +1,1 @@
+"""Programs: a method with what it has learned, its file format, and the built-in ones."""
