@@ -39,8 +39,8 @@ def score(
 def worst_score(gold: Segmentation, transcript: Transcript) -> dict[str, float]:
     """What a lesson scores when a method fails on it: the worst value of each metric that it has."""
     worst = {name: float(METRICS[name].best == "low") for name in score(gold, gold, transcript)}
-    # No answer is no segments. The other extreme, a segment a line, would swamp the mean.
-    return worst | {"segment_diff": -float(len(gold.segments))}
+    extremes = [count - len(gold.segments) for count in (len(transcript), 1)]
+    return worst | {"segment_diff": float(max(extremes, key=abs))}
 
 
 def _milliseconds(transcript: Transcript) -> Integers | None:
