@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import dspy
+from dspy.predict.parameter import Parameter
 
-from posr_dspy.core.errors import ProgramError
-from posr_dspy.core.files import write_text
+from posr_dspy.core.errors import PosrError, ProgramError
 from posr_dspy.core.reference import Domain, Reference
 from posr_dspy.core.transcript import Transcript
 from posr_dspy.methods.contract import fitted_parts
 from posr_dspy.methods.registry import build_method
-from posr_dspy.programs.file import ProgramFile, Provenance, read_program_file
+from posr_dspy.programs.file import ProgramFile, Provenance, read_program_file, write_program_file
+from posr_dspy.programs.prompt import Prompt
+from posr_dspy.programs.trust import require_harmless
 
 BUILTIN = Path(__file__).parent / "builtin"
 
@@ -37,7 +39,11 @@ class Program(dspy.Module):
 
     @property
     def uses_lm(self) -> bool:
-        return bool(self.predictors())
+        return bool(self._parts()[0])
+
+    @property
+    def holds_transcript_text(self) -> bool:
+        return any(predictor.demos for predictor in self._parts()[0].values())
 
     @property
     def trained_on(self) -> set[str]:
@@ -51,27 +57,42 @@ class Program(dspy.Module):
         return hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()[:16]
 
     def to_file(self) -> ProgramFile:
-        state = self.dump_state()
-        for name, _ in self.named_predictors():
-            # A bound model would bring its endpoint and headers along.
-            state[name].update(lm=None, traces=[], train=[])
+        predictors, others = self._parts()
         return ProgramFile(
             method=self.method,
             domain=self.domain,
-            settings=self.settings,
+            settings=json.loads(json.dumps(self.settings, default=_as_text)),
+            holds_transcript_text=self.holds_transcript_text,
             provenance=self.provenance,
-            state=state,
+            prompts={name: Prompt.of(predictor) for name, predictor in predictors.items()},
+            state={name: part.dump_state() for name, part in others.items()},
         )
 
     @classmethod
     def from_file(cls, contents: ProgramFile) -> "Program":
+        """The inverse of `to_file`. It imports whatever `contents` names; `open_program` checks first."""
         program = cls(contents.method, contents.domain, **contents.settings)
-        program.load_state(contents.state)
+        predictors, others = program._parts()
+        if predictors.keys() != contents.prompts.keys() or others.keys() != contents.state.keys():
+            raise _misfit(contents)
+        for name, predictor in predictors.items():
+            contents.prompts[name].apply(predictor)
+        for name, part in others.items():
+            part.load_state(contents.state[name])
         program.provenance = contents.provenance
         return program
 
     def save(self, path: str | Path) -> None:
-        write_text(Path(path), self.to_file().model_dump_json(indent=1) + "\n")
+        write_program_file(Path(path), self.to_file())
+
+    def _parts(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The predictors, and the other parts that have a state, by path.
+
+        DSPy's `named_parameters` would leave out every part that an optimiser has marked `_compiled`.
+        """
+        parts = {path.removeprefix("self."): part for path, part in self.named_sub_modules(Parameter)}
+        predictors = {path: part for path, part in parts.items() if hasattr(part, "demos")}
+        return predictors, {path: part for path, part in parts.items() if path not in predictors}
 
 
 def load_program(method: str = "local", domain: Domain = "lesson", **settings: Any) -> Program:
@@ -84,15 +105,34 @@ def load_program(method: str = "local", domain: Domain = "lesson", **settings: A
     return program
 
 
-def open_program(path: str | Path) -> Program:
-    """The program that `Program.save` or `posr compile` wrote."""
+def open_program(path: str | Path, *, trust: bool = False) -> Program:
+    """The program that `Program.save` or `posr compile` wrote.
+
+    Without `trust`, a file that names code to import or a model to download is refused.
+    """
     contents = read_program_file(Path(path))
     try:
-        return Program.from_file(contents)
-    except ProgramError as error:
+        if not trust:
+            require_harmless(contents)
+        try:
+            return Program.from_file(contents)
+        except (KeyError, TypeError, ValueError, AttributeError):
+            raise _misfit(contents) from None
+    except PosrError as error:
         raise ProgramError(f"{path}: {error}") from None
-    except (KeyError, TypeError, ValueError, AttributeError):
-        raise ProgramError(
-            f"{path}: the saved state does not fit the method {contents.method}. "
-            "Restore the file or compile it again."
-        ) from None
+
+
+def _misfit(contents: ProgramFile) -> ProgramError:
+    return ProgramError(
+        f"what was saved does not fit the method {contents.method!r}. Restore the file or compile it again."
+    )
+
+
+def _as_text(setting: object) -> str:
+    if isinstance(setting, Path):
+        return str(setting)
+    if isinstance(setting, type):
+        return f"{setting.__module__}:{setting.__qualname__}"
+    raise ProgramError(
+        f"A setting of type {type(setting).__name__} cannot be saved. Use numbers, text, paths and classes."
+    )

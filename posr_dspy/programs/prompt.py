@@ -1,0 +1,29 @@
+"""What an optimiser can change in a predictor, as plain data."""
+
+from typing import Any, Self
+
+import dspy
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+
+class Prompt(BaseModel, frozen=True, extra="forbid"):
+    """Instructions and demonstrations.
+
+    DSPy's own saved state is not used. It writes a bound model's endpoint and headers, and on loading
+    sets any attribute that the file names, so a file could send the transcripts elsewhere.
+    """
+
+    instructions: str
+    demos: tuple[dict[str, Any], ...] = ()
+
+    @classmethod
+    def of(cls, predictor: dspy.Predict) -> Self:
+        fields = predictor.signature.fields
+        demos = [{name: demo[name] for name in fields if name in demo} for demo in predictor.demos]
+        return cls(instructions=predictor.signature.instructions, demos=to_jsonable_python(demos))
+
+    def apply(self, predictor: dspy.Predict) -> None:
+        if predictor.signature.instructions != self.instructions:
+            predictor.signature = predictor.signature.with_instructions(self.instructions)
+        predictor.demos = [dspy.Example(demo) for demo in self.demos]
