@@ -1,0 +1,96 @@
+"""Segments from the label or prediction columns of a table."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from posr_dspy.core.errors import InputError
+from posr_dspy.core.reference import Reference
+from posr_dspy.core.segmentation import INFORMAL, OFF_LIST, Link, Segmentation
+from posr_dspy.readers.references.ids import bare_id
+from posr_dspy.readers.tables import MISSING, Sheet, column_key, read_table
+
+Prefix = Literal["actual", "pred"]
+_LINK_COLUMNS = ("question_id", "item_id")
+#: Columns that say something of the answer, in any of LessonLink's spellings.
+ANSWER_COLUMN = re.compile(r"(actual|pred|time)?(segment|questionid|itemid)|confidence")
+
+
+def read_labels(
+    path: str | Path, prefix: Prefix = "actual", reference: Reference | None = None
+) -> Segmentation:
+    """The segments in a table's `actual_*` or `pred_*` columns. Give `reference` to check the ids."""
+    sheet = read_table(path, [f"{prefix}_{name}" for name in (*_LINK_COLUMNS, "segment")])
+    if (labels := labels_in(sheet, prefix, reference)) is None:
+        raise InputError.at(path, f"there is no filled {prefix}_question_id column", "Add or fill it")
+    return labels
+
+
+def labels_in(sheet: Sheet, prefix: Prefix, reference: Reference | None = None) -> Segmentation | None:
+    """None if the columns are absent or wholly empty. Predictions keep their `confidence`."""
+    column = sheet.find(*(f"{prefix}_{name}" for name in _LINK_COLUMNS))
+    if column is None:
+        return None
+    cells = sheet.cells(column)
+    number_column = sheet.find(f"{prefix}_segment")
+    numbers = [""] * len(cells) if number_column is None else sheet.cells(number_column)
+    if not any(cells) and not any(numbers):
+        return None
+    numbers = [number.removesuffix(".0") for number in numbers]
+    given = [number for number in numbers if number]
+    if numbers[0] and len(set(given)) == len(given) and not _ids_without_numbers(cells, numbers):
+        # Only the first row of each segment was filled in.
+        for row, number in enumerate(numbers):
+            if not number:
+                numbers[row], cells[row] = numbers[row - 1], cells[row - 1]
+    elif len(set(given)) == len(given):
+        for row in range(1, len(numbers)):
+            numbers[row] = numbers[row] or numbers[row - 1]
+
+    links: dict[str, Link] = {}
+    for cell in dict.fromkeys(cells):
+        if (link := _link(cell, reference)) is None:
+            problem = f"the id under {sheet.columns[column]!r} is not on the worksheet"
+            remedy = "Write an item's id, -1 for a problem that is not listed, or nothing for informal talk"
+            raise sheet.error(cells.index(cell), problem, remedy)
+        links[cell] = link
+    confidence = _confidence(sheet) if prefix == "pred" else None
+    return Segmentation.from_lines([links[cell] for cell in cells], numbers, confidence)
+
+
+def corrected_labels(sheet: Sheet, reference: Reference) -> Segmentation | None:
+    """The `actual_*` columns or, in a run's file that has none, the corrected `pred_*` columns."""
+    if (labels := labels_in(sheet, "actual", reference)) is not None:
+        return labels
+    if (edited := labels_in(sheet, "pred", reference)) is None:
+        return None
+    # Moving a boundary by retyping ids leaves the old segment numbers behind. They still part
+    # off-list problems, which nothing else tells apart.
+    numbers = [s.start if s.link == OFF_LIST else 0 for s in edited.segments for _ in range(len(s))]
+    return Segmentation.from_lines(edited.line_links, numbers)
+
+
+def _ids_without_numbers(cells: Sequence[str], numbers: Sequence[str]) -> bool:
+    return any(cell and not number for cell, number in zip(cells, numbers, strict=True))
+
+
+def _link(cell: str, reference: Reference | None) -> Link | None:
+    ids = reference.ids if reference else ()
+    if cell in ids:
+        return Link.to(cell)
+    if cell.casefold() in MISSING or column_key(cell) == "informal":
+        return INFORMAL
+    if re.fullmatch(r"[-−–]1([.,]0+)?", cell) or column_key(cell) == "offlist":
+        return OFF_LIST
+    if reference is None:
+        return Link.to(re.sub(r"^(\d+)\.0$", r"\1", cell))
+    bare = bare_id(cell).casefold()
+    return next((Link.to(item_id) for item_id in ids if bare_id(item_id).casefold() == bare), None)
+
+
+def _confidence(sheet: Sheet) -> list[float] | None:
+    if (column := sheet.find("confidence")) is None:
+        return None
+    chances = [number for number in sheet.numbers(column) if number is not None and 0 <= number <= 1]
+    return chances if len(chances) == len(sheet.rows) else None

@@ -1,0 +1,1 @@
+"""One module for each family of transcript formats. `read.py` chooses among them."""

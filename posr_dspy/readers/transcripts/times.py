@@ -1,0 +1,160 @@
+"""Times in every usual spelling. What one value means often shows only beside the others."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from posr_dspy.readers.options import TimeUnit
+from posr_dspy.readers.tables import MISSING, parse_number
+
+Times = list[float | None]
+
+#: A time as it stands in running text: 4:05, 1:04:05.250 or 2:05 PM.
+CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?(?: ?[AaPp]\.?[Mm]\.?)?"
+DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+
+_CLOCK = re.compile(
+    r"(?:(\d{1,3}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9})|[:;](\d{2,3}))? ?(?:([ap])\.?m\.?)?", re.I
+)
+_SPAN = re.compile(
+    r"(?:PT)?(?:(\d{1,9}) ?h[a-z]* ?)?(?:(\d{1,9}) ?m(?!s)[a-z]* ?)?(?:(\d{1,9}(?:[.,]\d+)?) ?(m?)s[a-z]*)?",
+    re.I,
+)
+_DAY = 86_400
+_SCALES = {"s": 1.0, "ms": 0.001, "min": 60.0}
+# No recording offset starts this late, so a first time past it is the time of day.
+_LATEST_OFFSET = 5 * 3600
+# Nobody speaks faster. A reading of the times that would need it is the wrong one.
+_WORDS_A_SECOND = 8
+
+
+class BadTime(ValueError):
+    """The value at `index` is not a time like the others."""
+
+    def __init__(self, index: int) -> None:
+        super().__init__(index)
+        self.index = index
+
+
+def parse_times(
+    cells: Sequence[str], words: int, unit: TimeUnit | None = None, time_of_day: bool = False
+) -> tuple[Times, str]:
+    """Seconds for each cell, and a phrase that says how they were read.
+
+    `cells` hold each line's start and end in turn, and `words` is how many were said in that time.
+    Recording offsets stay as written. Dates and times of day count from the first.
+    """
+    known = [index for index, cell in enumerate(cells) if len(cell) > 4 or cell.lower() not in MISSING]
+    times: Times = [None] * len(cells)
+    if not known:
+        return times, "none"
+    values = [cells[index] for index in known]
+    try:
+        if re.search(rf"{DATE},?[ T]+\d|[A-Za-z]{{3}}.*\d{{4}}|^\d{{8}}T", values[0][:60]):
+            seconds, reading = _dates(values), "dates and times, counted from the first line"
+        elif any(":" in value for value in values):
+            seconds, reading = _clocks(values, words, time_of_day)
+        else:
+            seconds, reading = _numbers(values, words, unit)
+    except BadTime as error:
+        raise BadTime(known[error.index]) from None
+    for index, value in zip(known, seconds, strict=True):
+        times[index] = value
+    return times, reading
+
+
+def _dates(values: Sequence[str]) -> list[float]:
+    try:
+        moments = list(map(datetime.fromisoformat, values))
+        return [(moment - moments[0]).total_seconds() for moment in moments]
+    except (ValueError, TypeError):
+        pass
+    # 03/04/2026 has two readings. Only differences matter, and the right one keeps the lesson short.
+    readings = [_written_dates(values, day_first) for day_first in (False, True)]
+    return min(readings, key=lambda seconds: max(seconds) - min(seconds))
+
+
+def _written_dates(values: Sequence[str], day_first: bool) -> list[float]:
+    from dateutil.parser import parse
+
+    moments: list[datetime] = []
+    for index, value in enumerate(values):
+        try:
+            if ":" not in value:
+                raise ValueError
+            day = moments[-1].replace(second=0, microsecond=0) if moments else None
+            moments.append(parse(value[:60], dayfirst=day_first, default=day, ignoretz=True))
+        except (ValueError, ArithmeticError):
+            raise BadTime(index) from None
+    return [(moment - moments[0]) / timedelta(seconds=1) for moment in moments]
+
+
+def _clocks(values: Sequence[str], words: int, time_of_day: bool) -> tuple[list[float], str]:
+    parts = []
+    for index, value in enumerate(values):
+        value = " ".join(value.strip("[]()Z").split())
+        if not (match := _CLOCK.fullmatch(value) or _CLOCK.fullmatch(f"0:{value}")):
+            raise BadTime(index)
+        parts.append(match.groups(""))
+    frames = [int(part[4]) for part in parts if len(part[4]) == 2]
+    rate = next((rate for rate in (25, 30, 50, 60) if max(frames, default=0) < rate), 100)
+
+    seconds = []
+    for hours, minutes, second, fraction, frame, half in parts:
+        if half and not hours:
+            hours, minutes, second = minutes, second, "0"
+        hour = int(hours or 0) % 12 + 12 * (half in "pP") if half else int(hours or 0)
+        rest = int(frame) / (rate if len(frame) == 2 else 1000) if frame else float(f"0.{fraction}")
+        seconds.append(hour * 3600 + int(minutes) * 60 + int(second) + rest)
+
+    if all(not (part[0] or part[3] or part[5]) and int(part[1]) < 24 for part in parts):
+        too_fast = len(values) > 2 and words > _WORDS_A_SECOND * (max(seconds) - min(seconds))
+        if time_of_day or (too_fast and seconds[0] * 60 >= _LATEST_OFFSET):
+            seconds = [value * 60 for value in seconds]  # 14:05 is hours and minutes
+    if time_of_day or seconds[0] >= _LATEST_OFFSET or any(part[5] for part in parts):
+        return _from_first(seconds), "times of day, counted from the first line"
+    reading = f"timecodes at {rate} frames a second" if frames else "offsets into the recording"
+    return [round(value, 3) for value in seconds], reading
+
+
+def _from_first(seconds: Sequence[float]) -> list[float]:
+    """Count from the first, past midnight, and past one o'clock on a 12-hour clock."""
+    counted = [0.0]
+    for before, after in pairwise(seconds):
+        turn = _DAY / 2 if max(before, after) < 13 * 3600 else _DAY
+        # A step back of up to an hour is an overlap. A longer one is the clock going round.
+        counted.append(round(counted[-1] + (after - before + 3600) % turn - 3600, 3))
+    return counted
+
+
+def _numbers(values: Sequence[str], words: int, unit: TimeUnit | None) -> tuple[list[float], str]:
+    # 1,250 is a thousands mark where some other value shows it: 980, or 1,250.5.
+    grouped = [bool(re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?|\d{1,3}(\.\d+)?", v)) for v in values]
+    plain = [(value, number) for value in values if "," not in value and (number := parse_number(value))]
+    if all(grouped) and (unit == "ms" or any(n >= 100 or "." in v for v, n in plain)):
+        values = [value.replace(",", "") for value in values]
+    numbers = []
+    for index, value in enumerate(values):
+        number = parse_number(value)
+        if number is None and (span := _SPAN.fullmatch(value)) and any(span.groups()):
+            rest = (parse_number(span[3] or "0") or 0) / (1000 if span[4] else 1)
+            number, unit = int(span[1] or 0) * 3600 + int(span[2] or 0) * 60 + rest, "s"
+        if number is None or abs(number) > 1e15:
+            raise BadTime(index)
+        numbers.append(number)
+
+    first, length = numbers[0], max(numbers) - min(numbers)
+    if first > 1e9:
+        scale = 0.001 if first > 1e11 else 1
+        return [round((n - first) * scale, 3) for n in numbers], "Unix times, counted from the first line"
+    if unit is None and 0 < length < 0.5 and words > 10 * _WORDS_A_SECOND * length + 20:
+        origin = first if first * _DAY >= _LATEST_OFFSET else 0
+        return [
+            round((n - origin) * _DAY, 3) for n in numbers
+        ], "fractions of a day, as spreadsheets keep them"
+    if unit is None:
+        whole = all(number.is_integer() for number in numbers)
+        unit = "ms" if (whole or length > _DAY) and length / 1000 * _WORDS_A_SECOND >= max(words, 4) else "s"
+    reading = {"s": "seconds", "ms": "milliseconds", "min": "minutes"}[unit]
+    return [round(number * _SCALES[unit], 3) for number in numbers], reading
