@@ -1,0 +1,1 @@
+"""Fitting methods and optimising their prompts. Start at `compiler.py`."""
