@@ -7,6 +7,8 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from posr_dspy.core.notebook import timeline_html
+
 Chance = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -137,3 +139,6 @@ class Segmentation(BaseModel, frozen=True):
             end - start,
             self.line_confidence and self.line_confidence[start:end],
         )
+
+    def _repr_html_(self) -> str:
+        return timeline_html((str(s.link), s.link.kind is Kind.ITEM, s.start, s.end) for s in self.segments)

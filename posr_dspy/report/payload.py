@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from posr_dspy.analysis.tally import Tally
+from posr_dspy.analysis.tally import Tally, Totals
 from posr_dspy.analysis.time_use import visits
 from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.segmentation import Segmentation
@@ -30,12 +30,15 @@ class Payload(TypedDict):
 
 
 def lesson_payload(
-    lesson: Lesson, segmentation: Segmentation, corrections: Segmentation | None = None
+    lesson: Lesson, segmentation: Segmentation, corrections: Segmentation | None = None, note: str = ""
 ) -> Payload:
-    """With `corrections`, the figures follow them, and the prediction stays on view for comparison."""
+    """With `corrections`, the figures follow them, and the prediction stays on view for comparison.
+
+    A `note`, such as "unreviewed draft", is shown beside the lesson's name.
+    """
     tally = Tally(lesson.transcript)
     clock = tally.clock
-    words = np.cumsum([0, *(tally.columns[4].tolist())])
+    words = np.append(0, np.cumsum(Totals(*tally.columns).words))
     # Without times, the timeline is measured in words.
     at = clock.at.tolist() if clock else words[:-1].tolist()
 
@@ -48,6 +51,7 @@ def lesson_payload(
         "timed": clock is not None,
         "hasRoles": tally.has_roles,
         "corrected": corrections is not None,
+        "note": note,
         "lineCount": len(at),
         "end": clock.end if clock else int(words[-1]),
         "silences": clock.silences if clock else [],

@@ -10,14 +10,17 @@ from pathlib import Path
 from string import Template
 
 from posr_dspy.analysis.clock import LONG_SILENCE
+from posr_dspy.analysis.language import IGNORED, QUOTATION_WORDS
 from posr_dspy.analysis.tally import Totals
 from posr_dspy.analysis.wording import WORDING
 from posr_dspy.core.files import writing
+from posr_dspy.core.notebook import PALETTE
 from posr_dspy.core.reference import Domain
 from posr_dspy.report.payload import Payload, Worksheet
 
 PAGE = Path(__file__).parent / "page"
-SCRIPTS = ("dom",)
+SCRIPTS = "dom data timeline corrections transcript lesson charts phrases language overview main"
+"""The files of `page/`, in the order in which they run. They share one scope."""
 
 
 def write_report(
@@ -57,9 +60,12 @@ def write_report(
             "summary": summary,
             "longSilence": LONG_SILENCE,
             "totals": Totals._fields,
+            "palette": PALETTE,
+            "ignored": sorted(IGNORED),
+            "quotationWords": QUOTATION_WORDS,
             "worksheets": worksheets,
         }
-        script = "\n".join(_source(f"{name}.js") for name in SCRIPTS)
+        script = "\n".join(_source(f"{name}.js") for name in SCRIPTS.split())
         page.write(
             Template(_source("page.html")).substitute(
                 style=_source("page.css"),
