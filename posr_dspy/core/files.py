@@ -6,6 +6,7 @@ import re
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
@@ -42,11 +43,15 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write a table in which no cell runs as a formula. None is written as an empty cell."""
     with writing(path) as file:
-        writer = csv.writer(file)
-        writer.writerow(map(escape_cell, columns))
-        writer.writerows([escape_cell(c) if isinstance(c, str) else c for c in row] for row in rows)
+        write_rows(file, chain([columns], rows))
+
+
+def write_rows(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
+    """Write CSV rows in which no cell runs as a formula. None is written as an empty cell."""
+    csv.writer(file).writerows(
+        [escape_cell(c) if c and isinstance(c, str) else c for c in row] for row in rows
+    )
 
 
 def escape_cell(cell: str) -> str:

@@ -1,53 +1,78 @@
 """The default method as a DSPy module."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import dspy
 import numpy as np
-from pydantic import BaseModel
 
 from posr_dspy.core.lesson import Lesson
-from posr_dspy.core.reference import Reference
-from posr_dspy.core.segmentation import INFORMAL, Link, Segmentation
+from posr_dspy.core.reference import Domain, Reference
+from posr_dspy.core.segmentation import INFORMAL, OFF_LIST, Link, Segmentation
 from posr_dspy.core.transcript import Transcript
-from posr_dspy.core.words import STOPWORDS, words
 from posr_dspy.methods.contract import Fitted, Method
+from posr_dspy.methods.local.evidence import Reading
+from posr_dspy.methods.local.memory import Note
+from posr_dspy.methods.local.model import Model
+
+_SURE = 0.6
+_HALF_OVERLAP = 10
 
 
-class Weights(BaseModel, frozen=True):
-    shared_words: int = 3
-
-
-class Local(Fitted[Weights], Method):
-    """Stays with the item last quoted.
+class Local(Fitted[Model], Method):
+    """Proposes boundaries, scores the spans between them against each item, and decodes both together.
 
     Besides `segmentation`, the prediction has two arrays with a value in [0, 1] for each line:
-    `boundary_chance`, that a segment starts there, and `overlap`, how strongly it quotes any item.
+    `boundary_chance`, that a new segment starts there, and `overlap`, how strongly it quotes any item.
     """
 
-    state_type = Weights
+    state_type = Model
     builtin_name = "local"
 
-    def learn(self, lessons: Sequence[Lesson], seed: int) -> Weights:
-        return Weights()
+    def __init__(self, domain: Domain = "lesson") -> None:
+        super().__init__()
+        self.domain = domain
 
-    def listen(self, transcript: Transcript, reference: Reference) -> object:
+    def learn(self, lessons: Sequence[Lesson], seed: int) -> Model:
+        from posr_dspy.methods.local.training.train import train  # Brings SciPy, which running does without.
+
+        return train(lessons, self.domain, seed)
+
+    def listen(self, transcript: Transcript, reference: Reference) -> list[Note]:
         """Small, picklable notes on how this lesson speaks of each item, for `adapt`."""
-        return None
+        return self._notes(Reading(transcript, reference))
 
-    def adapt(self, notes: Iterable[object]) -> None:
+    def adapt(self, notes: Iterable[list[Note]]) -> None:
         """Learn in place from many lessons' notes, taken one at a time. The result is part of the state."""
-        for _ in notes:
-            pass
+        model = self.state
+        fresh = (note for note in chain.from_iterable(notes) if note.lesson not in model.learned.lessons)
+        self._state = model.model_copy(
+            update={"adapted": model.adapted.extended(fresh, model.language.rarity)}
+        )
 
     def forward(self, transcript: Transcript, reference: Reference) -> dspy.Prediction:
-        items = [set(words(item.text)) - STOPWORDS for item in reference.items]
-        shared = np.array(
-            [[len(item & set(words(line.text))) for item in items] for line in transcript.lines]
+        model, reading = self.state, Reading(transcript, reference)
+        was_heard = model.adapted.items and transcript.fingerprint in model.adapted.lessons
+        evidence = model.weigh(
+            reading, [model.learned, model.adapted], self._notes(reading) if was_heard else []
         )
-        links = [INFORMAL]
-        for row in shared:
-            links.append(Link.to(reference.ids[row.argmax()]) if row.max() >= 3 else links[-1])
-        overlap = 1 - 0.7 ** shared.max(axis=1)
-        segmentation = Segmentation.from_lines(links[1:], None, overlap.tolist())
-        return dspy.Prediction(segmentation=segmentation, boundary_chance=overlap, overlap=overlap)
+        answer = model.answer(evidence)
+        links = [
+            Link.to(reference.items[label].id)
+            if label < len(reference)
+            else (OFF_LIST, INFORMAL)[label - len(reference)]
+            for label in answer.line_labels[answer.starts].tolist()
+        ]
+        # Rounding hides the last digits, which differ between processors.
+        confidence = answer.confidence.round(3).tolist()
+        quoted = evidence.quoted.max(axis=1)
+        return dspy.Prediction(
+            segmentation=Segmentation.from_starts(answer.starts.tolist(), links, len(transcript), confidence),
+            boundary_chance=answer.boundary_chance,
+            overlap=quoted / (quoted + _HALF_OVERLAP),
+        )
+
+    def _notes(self, reading: Reading) -> list[Note]:
+        answer = self.state.answer(self.state.weigh(reading, [self.state.learned]))
+        sure = (answer.line_labels < len(reading.reference)) & (answer.confidence > _SURE)
+        return reading.notes(np.where(sure, answer.line_labels, -1))

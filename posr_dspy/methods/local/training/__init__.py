@@ -1,0 +1,1 @@
+"""Learning the weights of `local` from labelled lessons. Start at `train.py`."""
