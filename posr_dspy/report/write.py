@@ -30,12 +30,14 @@ def write_report(
     domain: Domain = "lesson",
     method: str = "",
     failures: Mapping[str, str] | None = None,
+    group_by: str | None = None,
     summary: bool = False,
 ) -> None:
     """Write the page, holding one transcript in memory at a time.
 
-    `failures` gives the reason why each missing lesson failed. A `summary` is for sharing: it leaves out
-    all that was said, the speakers' names and those reasons.
+    `failures` gives the reason why each missing lesson failed. The page opens grouped by the tag
+    `group_by`. A `summary` is for sharing: it leaves out all that was said, the speakers' names, those
+    reasons and every other tag, since a tag may name a student.
     """
     path = Path(path)
     worksheets: dict[str, Worksheet] = {}
@@ -47,7 +49,8 @@ def write_report(
     ):
         for index, payload in enumerate(payloads):
             key = worksheets.setdefault(payload["worksheet"]["key"], payload["worksheet"])["key"]
-            own = {"name": payload["name"], "tags": payload["tags"], "worksheet": key}
+            tags = {tag: value for tag, value in payload["tags"].items() if not summary or tag == group_by}
+            own = {"name": payload["name"], "tags": tags, "worksheet": key}
             lessons.append(_json(own | payload["summary"]))
             if not summary:
                 transcripts.write(
@@ -57,6 +60,7 @@ def write_report(
             "wording": WORDING[domain]._asdict(),
             "method": method,
             "failures": [[name, "" if summary else reason] for name, reason in (failures or {}).items()],
+            "groupBy": group_by,
             "summary": summary,
             "longSilence": LONG_SILENCE,
             "totals": Totals._fields,

@@ -25,7 +25,8 @@ const segmentFrom = ([start, link, at, confidence]) => ({ start, link, at, confi
 const lessons = JSON.parse(document.getElementById("lessons").textContent).map((lesson, index) => ({
   ...lesson,
   index,
-  tags: new Map(Object.entries(lesson.tags)),
+  // The worksheet has a filter of its own.
+  tags: new Map(Object.entries(lesson.tags).filter(([name]) => name !== "problem_set")),
   worksheet: worksheets.get(lesson.worksheet),
   segments: lesson.segments.map((segment, i) => ({ ...segmentFrom(segment), totals: totalsFrom(lesson.totals[i]) })),
   beside: Object.entries(lesson.beside).map(([name, segments]) => [name, segments.map(segmentFrom)]),

@@ -1,5 +1,7 @@
 // Shows whatever the address asks for.
 
+if (!location.hash && run.groupBy) history.replaceState(null, "", address({ group: run.groupBy }));
+
 let overviewAddress = "#";
 let latest = 0;
 
