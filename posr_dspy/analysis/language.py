@@ -27,6 +27,7 @@ QUOTATION_WORDS = 14
 """Of the lines that hold a phrase, the one nearest to this length is quoted."""
 
 _ASIDE = re.compile(r"\[[^\][]*\]")  # [STUDENT_1], [inaudible]
+_DIGIT = re.compile(r"\d")  # Numbers tell which problem it is, not how it was taught.
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def compare_passages(groups: Mapping[str, Sequence[Passage]], top: int = 10) -> 
 
 def phrases(text: str) -> list[str]:
     kept = [word for word in words(_ASIDE.sub(" ", text)) if word not in IGNORED]
-    return [f"{one} {two}" for one, two in pairwise(kept)]
+    return [pair for pair in map(" ".join, pairwise(kept)) if not _DIGIT.search(pair)]
 
 
 def _quartiles(chosen: Sequence[Passage]) -> dict[str, Sequence[Passage]]:

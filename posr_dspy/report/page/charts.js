@@ -1,4 +1,4 @@
-// Many lessons at once: distributions, the coverage map and timelines side by side.
+// Many lessons at once: distributions, the coverage map, timelines side by side and a table of groups.
 // Each chart takes the lessons to show and the overview's settings.
 
 const MEASURES = {
@@ -132,6 +132,41 @@ function timelines(chosen, { group }) {
   }
   const note = h("p.note", `Numbers are ${wording.item}s. Choose a name or a stretch to open that ${wording.lesson}.`);
   return [note, sharesWorksheets(chosen) ? byWorksheet(chosen, (_, members) => list(members, 30)) : h("section.card", list(chosen, 100))];
+}
+
+function groupTable(chosen, { group }) {
+  const timed = chosen.some((lesson) => lesson.timed);
+  const comparable = chosen.filter((lesson) => lesson.timed === timed);
+  const { unit, suffix } = MEASURES[timed ? "elapsed" : "words"];
+  const median = (values, scale = 1) => values.length > 0 && count(quantile(values.sort((a, b) => a - b), 0.5) / scale);
+  const discussed = (lesson) => [...rowsOf(lesson)].filter(([link, row]) => isItem(link) && row.visits).map(([, row]) => row);
+
+  function row([name, members]) {
+    const parts = partsOf(members, timed);
+    const said = (field) => sum(members.filter((lesson) => lesson.hasRoles).flatMap((lesson) => lesson.segments.map(({ totals }) => totals[field])));
+    const cells = [
+      count(members.length),
+      median(members.map((lesson) => discussed(lesson).length)),
+      median(members.flatMap(discussed).map((use) => (timed ? use.elapsed : use.words)), unit),
+      said("words") > 0 && percent(said("student"), said("words")),
+      ...[...parts.values()].map((amount) => percent(amount, sum([...parts.values()]))),
+    ];
+    return h("tr", h("th", { scope: "row" }, name), cells.map((cell) => h("td.number", cell)));
+  }
+  const columns = [
+    `${capital(wording.lesson)}s`,
+    `${capital(wording.item)}s covered`,
+    `${capital(suffix)} per ${wording.item}`,
+    `${capital(wording.student)}s' words`,
+    ...[...partsOf([], timed).keys()].map(partName),
+  ];
+  const groups = Map.groupBy(comparable, (lesson) => (group ? groupOf(lesson, group) : lesson.worksheet.title));
+  const head = h("tr", h("th", group || capital(wording.worksheet)), columns.map((name) => h("th.number", name)));
+  const body = h("tbody");
+  return [
+    h("p.note", `${capital(wording.item)}s covered and ${suffix} per ${wording.item} are medians. The last columns are shares of all ${timed ? "time" : "words"}.`),
+    h("section.card", h("div.scrolls", h("table.groups", h("thead", head), body)), paged(body, [...groups].sort(([a], [b]) => naturally(a, b)), 100, row)),
+  ];
 }
 
 const sharesWorksheets = (chosen) => new Set(chosen.map((lesson) => lesson.worksheet)).size < chosen.length;

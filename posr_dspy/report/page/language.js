@@ -72,7 +72,7 @@ function language(chosen, settings, choice) {
     h("section.card", h("div.controls", controls), Boolean(statement) && h("p.statement", statement), results),
     h(
       "p.note",
-      "Phrases are pairs of words, with small words left out, ranked by the z-score of their log odds ratio (Monroe, Colaresi and Quinn, 2008). ",
+      "Phrases are pairs of words, with small words and numbers left out, ranked by the z-score of their log odds ratio (Monroe, Colaresi and Quinn, 2008). ",
       `Below ${CLEAR_Z}, a difference may well be chance: read those phrases as leads.`,
     ),
   ];
@@ -83,7 +83,7 @@ function phraseList(name, group, other) {
   const entries = marked.map(({ phrase, z, count: here, otherCount, text, lesson, line }) =>
     h(
       "li",
-      h("div.phrase", h("b", phrase), h("span.quiet", `said ${count(here)} to ${count(otherCount)}`), h("span.z", `z ${z.toFixed(2)}`)),
+      h("div.phrase", h("b", phrase), h("span.quiet", `${count(here)} here, ${count(otherCount)} there`), h("span.z", `z ${z.toFixed(2)}`)),
       h("q", { dir: "auto" }, text), " ",
       h("a", { href: address({ lesson: lesson.name, line: line + 1 }), title: lesson.name }, "Open"),
     ),

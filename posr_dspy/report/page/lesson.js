@@ -50,7 +50,7 @@ async function lessonView(lesson, back) {
       correcting && h("span.quiet", "Choose a line to move a boundary, or change a link in its heading."),
       correcting && action("undo", "Undo", undo, { "aria-disabled": String(!lesson.undo?.length) }),
       (correcting || Boolean(lesson.unsaved)) && action("save", "Save corrections", () => saveCorrections(lesson, lines), { class: "primary" }),
-      action("correct", correcting ? "Done" : "Correct", () => (correcting = !correcting)),
+      action("correct", correcting ? "Done" : "Make corrections", () => (correcting = !correcting)),
     );
   }
 
@@ -125,7 +125,9 @@ function lessonTimeline(lesson, lines, cursor, goTo) {
 function itemTable(lesson, visit) {
   const rows = [...rowsOf(lesson)];
   const size = (row) => (lesson.timed ? row.elapsed : row.words);
-  const longest = most(rows.map(([, row]) => size(row)));
+  // Informal talk and silences would dwarf the bars that matter.
+  const hasBar = (link) => link !== INFORMAL && link !== SILENCE;
+  const longest = most(rows.map(([link, row]) => (hasBar(link) ? size(row) : 0)));
   const total = Object.fromEntries(run.totals.map((name) => [name, sum(rows.map(([, row]) => row[name]))]));
   const time = (name) => (row) => row[name] > 0 && (row.estimated ? "≈ " : "") + clock(row[name]);
   const share = (name) => (row) => row.words > 0 && percent(row[name], row.words);
@@ -148,7 +150,7 @@ function itemTable(lesson, visit) {
       "tr",
       h("th", { scope: "row" }, chip(link, lesson.worksheet), name),
       h("td.snippet", lesson.worksheet.texts.get(link)?.slice(0, 200)),
-      h("td.bars", row.visits ? bar : h("span.quiet", isItem(link) ? "not discussed" : "none")),
+      h("td.bars", row.visits ? hasBar(link) && bar : h("span.quiet", isItem(link) ? "not discussed" : "none")),
       cells(row),
     );
   });

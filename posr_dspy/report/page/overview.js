@@ -4,6 +4,7 @@ const TABS = [
   ["timelines", "Timelines", timelines],
   ["time", `Time per ${wording.item}`, distributions],
   ["coverage", "Coverage", coverage],
+  ["groups", "Groups", groupTable],
   ...(run.summary ? [] : [["language", "Language", language]]),
 ];
 

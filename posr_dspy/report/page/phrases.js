@@ -6,7 +6,7 @@ const IGNORED = new Set(run.ignored);
 function phrasesIn(text) {
   const plain = text.replace(/\[[^\][]*\]/g, " ").toLowerCase().replaceAll("’", "'");
   const kept = (plain.match(/[\p{L}\p{N}]+(?:'[\p{L}\p{N}]+)?/gu) ?? []).filter((word) => !IGNORED.has(word));
-  return kept.slice(1).map((word, i) => `${kept[i]} ${word}`);
+  return kept.slice(1).map((word, i) => `${kept[i]} ${word}`).filter((pair) => !/\p{Nd}/u.test(pair));
 }
 
 /** Counts the phrases in some {lesson, start, end} passages. Gives up, with null, once `wanted()` is false. */

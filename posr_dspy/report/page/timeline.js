@@ -60,9 +60,10 @@ function axis(from, to, unit, suffix) {
 
 const timeAxis = (timed, from, to) => axis(from, to, timed ? MINUTE : 1, timed ? "min" : "words");
 
-/** Where the time of some lessons went, which is also the key to the timelines. */
-function split(chosen) {
-  const timed = chosen.some((lesson) => lesson.timed);
+const partName = (link) => (isItem(link) ? `On the ${wording.worksheet}` : titleOf(link));
+
+/** The time, or else the words, that went to all items together and to each other kind. */
+function partsOf(chosen, timed) {
   const parts = new Map([["item", 0], [OFF_LIST, 0], [INFORMAL, 0], ...(timed ? [[SILENCE, 0]] : [])]);
   for (const lesson of chosen) {
     for (const [link, row] of rowsOf(lesson)) {
@@ -70,12 +71,19 @@ function split(chosen) {
       parts.set(part, parts.get(part) + (timed ? row.elapsed : row.words));
     }
   }
+  return parts;
+}
+
+/** Where the time of some lessons went, which is also the key to the timelines. */
+function split(chosen) {
+  const timed = chosen.some((lesson) => lesson.timed);
+  const parts = partsOf(chosen, timed);
   const whole = sum([...parts.values()]);
   const about = chosen.some(isEstimated) ? "≈ " : "";
   const tiles = [...parts].map(([link, amount]) =>
     h(
       "div.tile",
-      h("dt", painted(h("span.chip", { "aria-hidden": true }, isItem(link) ? "#" : markOf(link)), link), isItem(link) ? `On the ${wording.worksheet}` : titleOf(link)),
+      h("dt", painted(h("span.chip", { "aria-hidden": true }, isItem(link) ? "#" : markOf(link)), link), partName(link)),
       h("dd", h("b", timed ? about + duration(amount) : plural(amount, "word")), " ", percent(amount, whole)),
     ),
   );
