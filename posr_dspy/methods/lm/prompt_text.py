@@ -1,0 +1,61 @@
+"""Transcripts and items as a model sees them. Speakers' names are never sent."""
+
+from collections.abc import Iterable, Mapping
+
+from posr_dspy.core.reference import Reference
+from posr_dspy.core.segmentation import Link
+from posr_dspy.core.transcript import Transcript
+from posr_dspy.methods.lm.answers import Labels
+
+LONG_SILENCE = 60.0
+LETTERS_A_WORD = 12
+
+
+def shorten(text: str, words: int | None = None) -> str:
+    """One line of at most so many words. A line break would let the text forge a numbered line."""
+    whole = " ".join(text.split())
+    if words is None:
+        return whole
+    # Some scripts have no spaces.
+    short = " ".join(text.split()[:words])[: words * LETTERS_A_WORD]
+    return short if short == whole else f"{short}…"
+
+
+def show_items(reference: Reference, labels: Labels, words: int | None = None) -> str:
+    return "\n".join(
+        f"[{labels.of(Link.to(item.id))}] {shorten(item.text, words)}" for item in reference.items
+    )
+
+
+class Talk:
+    """A transcript ready to be shown in parts. Lines keep their numbers, counted from 0."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self._lines = lines = transcript.lines
+        order = {name: n for n, name in enumerate(dict.fromkeys(line.speaker for line in lines), 1)}
+        self._speakers = [
+            line.role or (f"P{order[line.speaker]}" if len(order) > 1 else "") for line in lines
+        ]
+
+    def show(
+        self,
+        numbers: Iterable[int],
+        headings: Mapping[int, str] | None = None,
+        words: Mapping[int, int | None] | None = None,
+    ) -> str:
+        """The speaker is named where it changes. `headings` go before lines, and `words` shortens them."""
+        rows, speaking = [], ""
+        for number in numbers:
+            if headings and number in headings:
+                rows.append(f"[{headings[number]}]")
+            if (silence := self.silence_before(number)) >= LONG_SILENCE:
+                rows.append(f"[{silence / 60:.0f} min silence]")
+            speaker = self._speakers[number]
+            name = f"{speaker}: " if speaker != speaking else ""
+            rows.append(f"{number} {name}{shorten(self._lines[number].text, (words or {}).get(number))}")
+            speaking = speaker
+        return "\n".join(rows)
+
+    def silence_before(self, number: int) -> float:
+        end, start = self._lines[number - 1].end, self._lines[number].start
+        return start - end if number and start is not None and end is not None else 0.0
