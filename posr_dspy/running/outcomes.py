@@ -3,35 +3,52 @@
 import time
 import traceback
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel
+import dspy
 
-from posr_dspy.core.errors import MissingExtraError, ModelError, PosrError, ProgramError, UsageError
+from posr_dspy.core.errors import (
+    MissingExtraError,
+    ModelError,
+    OutputError,
+    PosrError,
+    ProgramError,
+    UsageError,
+)
 from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.segmentation import Segmentation
+from posr_dspy.lm.budget import Budget
+from posr_dspy.lm.settings import ModelSettings
+from posr_dspy.lm.usage import Usage
 from posr_dspy.programs.program import Program
 from posr_dspy.running.adapting import adapted
 from posr_dspy.running.workers import Progress, Workers
 
+if TYPE_CHECKING:
+    from posr_dspy.lm.model import Model
+
 # These would fail every lesson alike, so they stop the run at once.
-RUN_ERRORS = (UsageError, ProgramError, MissingExtraError)
+RUN_ERRORS = (UsageError, ProgramError, MissingExtraError, OutputError)
 CRASHED = "The worker died on this lesson, perhaps for lack of memory. Try it with fewer workers."
 
 
-class Outcome(BaseModel, frozen=True):
-    """What came of one lesson. A `review` draft that could not be reviewed has both answer and error."""
+@dataclass(frozen=True)
+class Outcome:
+    """What came of one lesson. A `review` draft that could not be reviewed has both answer and error.
+
+    `requests` are those that the lesson put aside for a batch file, and now waits for.
+    """
 
     name: str
     segmentation: Segmentation | None = None
     error: str | None = None
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cost: float | None = 0.0
-    """In dollars; None when the model's price is unknown."""
+    usage: Usage = field(default_factory=Usage)
     seconds: float = 0.0
+    requests: Sequence[dict[str, Any]] = field(default=(), repr=False)
 
 
 def default_method(model_named: bool) -> str:
@@ -42,53 +59,84 @@ def run_lessons(
     program: Program,
     lessons: Sequence[Lesson],
     *,
-    model: Any = None,
+    model: ModelSettings | str | None = None,
+    budget: Budget | None = None,
     workers: int | None = None,
     adapt: bool = False,
     gold_starts: bool = False,
     progress: Progress | None = None,
 ) -> Iterator[Outcome]:
-    """Yield each lesson's outcome, in order. With `gold_starts`, a pipeline links the labelled segments."""
-    pool = Workers(workers)
+    """Yield each lesson's outcome, in order.
+
+    With `gold_starts`, a pipeline links the labelled segments. Several calls can share one `budget`.
+    """
+    pool, settings = Workers(workers), model_for(program, model)
     if adapt:
         program = adapted(program, lessons, pool)
+    if settings:
+        budget = budget or Budget(settings.max_cost)
     return pool.map(
-        partial(attempt, program, model, gold_starts=gold_starts),
+        partial(attempt, program, settings, budget if settings else None, gold_starts=gold_starts),
         lessons,
-        crashed=lambda lesson: Outcome(name=lesson.name, error=CRASHED),
+        crashed=lambda lesson: Outcome(lesson.name, error=CRASHED),
         waits=program.uses_lm,
         progress=progress,
     )
 
 
-def attempt(program: Program, model: Any, lesson: Lesson, gold_starts: bool = False) -> Outcome:
+def model_for(program: Program, model: ModelSettings | str | None) -> ModelSettings | None:
+    """The settings that `program` will call, if any. Without them it may use the model set in DSPy."""
+    if not program.uses_lm:
+        return None
+    if model is None and dspy.settings.lm is None:
+        raise UsageError(f"The method {program.method} needs a language model. Name one with --lm.")
+    return ModelSettings(name=model) if isinstance(model, str) else model
+
+
+def attempt(
+    program: Program,
+    settings: ModelSettings | None,
+    budget: Budget | None,
+    lesson: Lesson,
+    gold_starts: bool = False,
+) -> Outcome:
+    model = _open(settings, budget) if settings else None
     began = time.perf_counter()
     segmentation, error = None, None
     try:
         more = {"starts": lesson.gold.starts} if gold_starts else {}
-        prediction = program(transcript=lesson.transcript, reference=lesson.reference, **more)
-        segmentation, error = _checked(prediction.get("segmentation"), lesson), prediction.get("unreviewed")
+        with model.active() if model else nullcontext():
+            prediction = program(transcript=lesson.transcript, reference=lesson.reference, **more)
+        segmentation = _checked(prediction, lesson)
+        if unreviewed := prediction.get("unreviewed"):
+            error = str(unreviewed)
     except RUN_ERRORS:
         raise
     except Exception as failure:
         error = describe(failure)
-    return Outcome(
-        name=lesson.name, segmentation=segmentation, error=error, seconds=time.perf_counter() - began
-    )
+    usage, requests = (model.usage, model.requests) if model else (Usage(), [])
+    return Outcome(lesson.name, segmentation, error, usage, time.perf_counter() - began, requests)
 
 
 def describe(failure: Exception) -> str:
     """Only the project's own messages are passed on, since any other might quote the transcript."""
-    if isinstance(failure, PosrError | OSError):
+    if isinstance(failure, PosrError):
         return str(failure)
     place = traceback.extract_tb(failure.__traceback__)[-1]
     return f"{type(failure).__name__} in {Path(place.filename).name}, line {place.lineno}."
 
 
-def _checked(answer: object, lesson: Lesson) -> Segmentation:
+def _open(settings: ModelSettings, budget: Budget | None) -> "Model":
+    from posr_dspy.lm.model import Model  # This brings in litellm, which takes seconds.
+
+    return Model(settings, budget)
+
+
+def _checked(prediction: object, lesson: Lesson) -> Segmentation:
     """A user's own method may break the contract."""
+    answer = getattr(prediction, "segmentation", None)
     if not isinstance(answer, Segmentation):
-        raise ProgramError("The method's prediction has no `segmentation`. Return a Segmentation there.")
+        raise ProgramError("The method gave no segmentation. Return dspy.Prediction(segmentation=...).")
     if answer.line_count != len(lesson.transcript):
         raise ModelError(f"The answer covers {answer.line_count} lines of {len(lesson.transcript)}.")
     if unknown := {segment.link.item_id for segment in answer.segments} - {None, *lesson.reference.ids}:
