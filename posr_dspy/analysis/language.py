@@ -68,7 +68,7 @@ class Group:
 def passages(
     results: Iterable[tuple[Lesson, Segmentation]], speakers: Speakers = "tutor"
 ) -> Iterator[Passage]:
-    """A passage for each visit to a problem, listed or not. In a lesson without roles, all talk is the tutor's."""
+    """A passage for each visit to a problem, listed or not. Without roles, all talk is the tutor's."""
     for lesson, segmentation in results:
         tally = Tally(lesson.transcript)
         wanted = ("tutor", "student", None) if speakers == "all" else (speakers,)
@@ -98,16 +98,16 @@ def compare_language(
     item: str | None = None,
     worksheet: str | None = None,
     by: str | None = None,
-    groups: Sequence[str] = (),
+    between: Sequence[str] = (),
     speakers: Speakers = "tutor",
     top: int = 10,
 ) -> tuple[Group, Group]:
-    """Compare the longest quarter of one item's segments with the shortest; by default the most visited item's.
+    """Compare the longest and shortest quarter of the segments on `item`, or on the most visited one.
 
-    With `by`, the name of a tag, compare two `groups` of lessons instead, or one with all the rest.
+    With `by`, the name of a tag, compare lessons instead: `between` two of its values, or one and the rest.
     """
-    if groups and by is None:
-        raise UsageError("Groups are values of a column. Name that column too, with --by.")
+    if between and by is None:
+        raise UsageError("--between takes values of a column. Name that column too, with --by.")
     chosen = [
         passage
         for passage in passages(results, speakers)
@@ -115,11 +115,13 @@ def compare_language(
     ]
     if not chosen:
         raise UsageError("No segment is linked to such an item. Check the item and worksheet in items.csv.")
-    return compare_passages(_quartiles(chosen) if by is None else _by_tag(chosen, by, groups), top)
+    return compare_passages(_quartiles(chosen) if by is None else _by_tag(chosen, by, between), top)
 
 
 def compare_passages(groups: Mapping[str, Sequence[Passage]], top: int = 10) -> tuple[Group, Group]:
     """The `top` phrases of any two named groups. The prior is both groups' counts together."""
+    if len(groups) != 2 or top < 1:
+        raise UsageError("A comparison takes two groups, and lists at least one phrase of each.")
     first, second = (_Counted(name, members) for name, members in groups.items())
     return first.against(second, top), second.against(first, top)
 
@@ -155,7 +157,9 @@ def _by_tag(chosen: Sequence[Passage], by: str, groups: Sequence[str]) -> dict[s
         )
     groups = groups or values
     if len(groups) > 2 or len(set(groups) & set(values)) < len(groups):
-        raise UsageError(f"Choose one or two values of {by!r} with --groups, from: {', '.join(values[:20])}.")
+        raise UsageError(
+            f"Choose one or two values of {by!r} with --between, from: {', '.join(values[:20])}."
+        )
     members: dict[str, Sequence[Passage]] = {
         f"{by}: {value}": [passage for passage in chosen if passage.tags.get(by) == value] for value in groups
     }

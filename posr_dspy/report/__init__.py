@@ -1,1 +1,1 @@
-"""The HTML report: `payload` prepares one lesson, `write` joins many, and `page/` is what the browser runs."""
+"""The HTML report: `payload` prepares one lesson, `write` joins many, and `page/` runs in the browser."""

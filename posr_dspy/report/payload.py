@@ -88,5 +88,5 @@ def _percent(chance: float | None) -> int | None:
 
 
 def _pack(value: object) -> str:
-    """Compressed, which keeps a report of thousands of lessons small; the page unpacks one when it is opened."""
+    """Compress, to keep a report of thousands of lessons small. The page unpacks one at a time."""
     return base64.b64encode(zlib.compress(json.dumps(value, separators=(",", ":")).encode(), 1)).decode()

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -26,7 +27,7 @@ def page(browser):
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("dialog", lambda dialog: (faults.append(dialog.type), dialog.dismiss()))
     page.on(
-        "request", lambda r: r.url.startswith("file:") and r.is_navigation_request() or faults.append(r.url)
+        "request", lambda request: re.fullmatch(r"file:.*\.html", request.url) or faults.append(request.url)
     )
     yield page
     page.close()

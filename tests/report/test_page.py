@@ -8,13 +8,15 @@ import pytest
 
 from posr_dspy.analysis.language import compare_language
 from posr_dspy.analysis.time_use import time_use
+from posr_dspy.cli.main import main
 from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.reference import Item, Reference
 from posr_dspy.core.segmentation import INFORMAL, OFF_LIST, Link, Segmentation
 from posr_dspy.core.transcript import Line, Transcript
+from posr_dspy.programs.program import open_program
 from posr_dspy.readers.lessons import find_lessons
 from posr_dspy.report.payload import lesson_payload
-from tests.synthetic import PROBLEMS, make_lesson
+from tests.synthetic import PROBLEMS, make_lesson, write_dataset
 
 expect = pytest.importorskip("playwright.sync_api", reason="browser tests need the test extra").expect
 
@@ -138,6 +140,33 @@ def test_corrections_are_saved_as_a_labelled_transcript(page, show, tmp_path):
     again = read_back(save(page, tmp_path), lesson.reference, tmp_path)
     assert (again.name, again.transcript, again.labels) == (lesson.name, lesson.transcript, wanted)
     expect(page.locator("h1")).to_contain_text("corrected")
+
+
+def test_a_saved_correction_serves_report_eval_and_compile_and_outlives_a_run(page, tmp_path, capsys):
+    data, out = write_dataset(tmp_path / "data", train=6, dev=1), tmp_path / "out"
+    run = ["run", str(data / "dev"), "--worksheet", str(data / "ocr"), "--out", str(out), "--workers", "1"]
+    assert main(run) == 0
+    page.goto((out / "report.html").as_uri())
+    press(page, "Make corrections")
+    page.select_option("#link-1", "-1")
+    saved = save(page, out / "corrections")
+    contents = saved.read_bytes()
+
+    for command in (["report", str(out)], run):
+        assert main(command) == 0
+        page.reload()
+        expect(page.locator("h1")).to_contain_text("corrected")
+        expect(page.locator(".segment h3").first).to_have_text("Off the worksheet")
+        assert saved.read_bytes() == contents
+
+    for split in ("train", "corrected"):
+        (data / split).mkdir(exist_ok=True)
+        (data / split / saved.name).write_bytes(contents)
+    capsys.readouterr()
+    assert main(["eval", "--data", str(data), "--split", "corrected", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["local"]["failed"] == 0
+    assert main(["compile", "--data", str(data), "--method", "local", "--out", str(tmp_path / "p.json")]) == 0
+    assert make_lesson(6).transcript.fingerprint in open_program(tmp_path / "p.json").trained_on
 
 
 def test_a_correction_needs_only_the_keyboard(page, show, tmp_path):

@@ -69,8 +69,8 @@ function saveCorrections(lesson, lines) {
   h("a", { href: URL.createObjectURL(file), download: name }).click();
   Object.assign(lesson, { saved: lesson.segments, unsaved: false, corrected: true });
   announce(
-    "Downloaded ", h("code", name), ". To keep it, move it into a folder named ", h("code", "corrections"),
-    " beside this report, then run ", h("code", "posr report"), " on the report's folder.",
+    "Downloaded ", h("code", name), ". To keep it, move it into the ", h("code", "corrections"),
+    " folder beside this report, then run ", h("code", "posr report"), " on the report's folder.",
   );
 }
 
