@@ -1,0 +1,1 @@
+"""Inputs of the companion studies: explanation banks, trials, test scores, episodes and test collections."""
