@@ -135,9 +135,9 @@ class Model(dspy.BaseLM):
 
     def recall(self, body: Body, variant: object) -> Reply | None:
         """`variant` tells apart samples of one request."""
-        reply = self._folder and replies.recall(
-            self._folder, replies.request_key(self._endpoint, body, variant)
-        )
+        if not self._folder:
+            return None
+        reply = replies.recall(self._folder, replies.request_key(self._endpoint, body, variant))
         if reply:
             self._meter.add(reply.usage)
         return reply

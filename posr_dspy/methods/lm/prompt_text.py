@@ -11,14 +11,18 @@ LONG_SILENCE = 60.0
 LETTERS_A_WORD = 12
 
 
-def shorten(text: str, words: int | None = None) -> str:
-    """One line of at most so many words. A line break would let the text forge a numbered line."""
-    whole = " ".join(text.split())
-    if words is None:
-        return whole
+def shorten(text: str, words: int | None = None, from_end: int = 0) -> str:
+    """About so many words of the text, on one line: a line break would let it forge a numbered line."""
+    parts = text.split()
+    if words is not None and len(parts) > words + 1:
+        parts = [*parts[: words - from_end], "…", *parts[len(parts) - from_end :]]
+    whole = " ".join(parts)
     # Some scripts have no spaces.
-    short = " ".join(text.split()[:words])[: words * LETTERS_A_WORD]
-    return short if short == whole else f"{short}…"
+    return (
+        whole
+        if words is None or len(whole) <= words * LETTERS_A_WORD
+        else f"{whole[: words * LETTERS_A_WORD]}…"
+    )
 
 
 def show_items(reference: Reference, labels: Labels, words: int | None = None) -> str:
@@ -37,6 +41,13 @@ class Talk:
             line.role or (f"P{order[line.speaker]}" if len(order) > 1 else "") for line in lines
         ]
 
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def text(self, number: int, words: int | None = None) -> str:
+        # A turn to the next item often comes at the end of a long line.
+        return shorten(self._lines[number].text, words, from_end=(words or 0) // 3)
+
     def show(
         self,
         numbers: Iterable[int],
@@ -52,7 +63,7 @@ class Talk:
                 rows.append(f"[{silence / 60:.0f} min silence]")
             speaker = self._speakers[number]
             name = f"{speaker}: " if speaker != speaking else ""
-            rows.append(f"{number} {name}{shorten(self._lines[number].text, (words or {}).get(number))}")
+            rows.append(f"{number} {name}{self.text(number, (words or {}).get(number))}")
             speaking = speaker
         return "\n".join(rows)
 

@@ -15,7 +15,7 @@ from posr_dspy.methods.lm.windows import in_windows
 from posr_dspy.methods.lm.wording import REVIEWING, Source, predictor
 from posr_dspy.methods.local.module import Local
 
-SHARE = 0.22
+SHARE = 0.25
 ITEM_WORDS = 32
 
 
@@ -87,7 +87,7 @@ class _Case:
         self._talk = Talk(transcript)
         self._labels = Labels(reference)
         self._items = show_items(reference, self._labels, None if share == 1 else ITEM_WORDS)
-        self._shown = choose_excerpts(transcript, draft, share)
+        self._shown = choose_excerpts(self._talk, draft, share)
 
     def question(self, lines: range) -> Question:
         guess = write_segments(self.draft.cut(lines.start, lines.stop), lines, self._labels)
