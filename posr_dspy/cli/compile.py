@@ -1,28 +1,162 @@
 """`posr compile`: fit a method or optimise its prompts, and save the program."""
 
 import argparse
+import tempfile
+from dataclasses import fields
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from posr_dspy.cli.console import say
+from posr_dspy.cli.console import print_table, progress, say
+from posr_dspy.cli.lm_options import add_lm_options, model_settings
 from posr_dspy.cli.program_options import add_program_options, chosen_program
+from posr_dspy.compiling.search.options import OPTIMIZERS, SearchOptions
+from posr_dspy.core.errors import OutputError, ProgramError, UsageError
+from posr_dspy.lm.usage import Usage, dollars
+
+if TYPE_CHECKING:
+    from posr_dspy.core.lesson import Lesson
+    from posr_dspy.lm.settings import ModelSettings
+    from posr_dspy.programs.program import Program
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--data", type=Path, required=True, metavar="DIR", help="labelled lessons")
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the program file to write")
-    parser.add_argument("--split", action="append", metavar="NAME", help="may be repeated (default: train)")
-    parser.add_argument("--seed", type=int, default=0)
+    add = parser.add_argument
+    add("--data", type=Path, required=True, metavar="DIR", help="a folder with labelled lessons in splits")
+    add("--out", type=Path, required=True, metavar="FILE", help="the program file to write")
+    add(
+        "--split", action="append", metavar="NAME", help="what to learn from; may be repeated (default train)"
+    )
+    add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same program (default 0)")
     add_program_options(parser)
+    add = parser.add_argument_group("optimising prompts").add_argument
+    add(
+        "--optimizer",
+        metavar="O",
+        help=f"{', '.join(OPTIMIZERS)}, or fit for the parts that need no model (default gepa, if there are prompts)",
+    )
+    add(
+        "--metric",
+        metavar="NAME",
+        help="line_srs, time_srs, windowdiff, pk, or NAME=WEIGHT,NAME=WEIGHT (default: SRS and WindowDiff alike)",
+    )
+    add("--token-price", type=float, metavar="X", help="the score to take off for each 1,000 tokens")
+    calls = SearchOptions.metric_calls
+    add("--metric-calls", type=int, metavar="N", help=f"about how many examples to score (default {calls})")
+    add(
+        "--demos", type=int, metavar="N", help="save N demonstrations, and so transcript text, in the program"
+    )
+    add("--reflection-lm", metavar="NAME", help="another model to write the instructions")
+    add("--workers", type=int, metavar="N", help=f"calls at a time (default {SearchOptions.workers})")
+    add_lm_options(parser)
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    from posr_dspy.compiling.fitting import fit_program
     from posr_dspy.readers.datasets import dataset_domain, read_dataset
 
-    program = chosen_program(arguments, dataset_domain(arguments.data), model_named=False)
     splits = dict.fromkeys(arguments.split or ["train"])
+    if any(split.lower() == "test" for split in splits):
+        raise UsageError("The test split is kept for `posr eval`. Learn from train, or from train and dev.")
+    _check_output(arguments)
+    model = model_settings(arguments)
+    program = chosen_program(arguments, dataset_domain(arguments.data), model_named=model is not None)
+    optimizing = program.uses_lm if arguments.optimizer is None else arguments.optimizer.lower() != "fit"
+    if optimizing and not program.uses_lm:
+        raise UsageError(f"The method {program.method} has no prompts to optimise. Leave out --optimizer.")
+    if optimizing and model is None:
+        raise UsageError(f"Optimising {program.method} needs a language model. Name one with --lm.")
     lessons = [lesson for split in splits for lesson in read_dataset(arguments.data, split)]
+    if not (optimizing and model):
+        _fit(arguments, program, lessons)
+    elif arguments.dry_run:
+        _estimate(arguments, program, lessons, model)
+    else:
+        _optimize(arguments, program, lessons, model)
+    return 0
+
+
+def _check_output(arguments: argparse.Namespace) -> None:
+    """Find out before the work, and not after it, that the result cannot be saved."""
+    from posr_dspy.programs.file import read_program_file
+
+    out: Path = arguments.out
+    if out.exists() and (out.is_dir() or out.stat().st_size):
+        if arguments.program and out.samefile(arguments.program):
+            raise OutputError(f"{out}: this is the starting program. Give --out another name.")
+        try:
+            read_program_file(out)
+        except ProgramError:
+            raise OutputError(f"{out}: this exists and is not a program. Give --out another name.") from None
+    try:
+        tempfile.TemporaryFile(dir=next(up for up in out.absolute().parents if up.exists())).close()
+    except OSError as error:
+        raise OutputError(f"{out}: cannot be written ({error.strerror}). Give --out another place.") from None
+
+
+def _fit(arguments: argparse.Namespace, program: "Program", lessons: list["Lesson"]) -> None:
+    from posr_dspy.compiling.fitting import fit_program
+
+    for option in ("lm", "reflection_lm", "metric", "metric_calls", "token_price", "demos"):
+        if getattr(arguments, option) is not None:
+            say(f"--{option.replace('_', '-')} is for prompts, and plays no part in fitting.")
+    if arguments.dry_run:
+        print(f"Would fit {program.method} on {len(lessons)} lessons: 0 calls, 0 tokens, $0.")
+        return
     say(f"Fitting {program.method} on {len(lessons)} lessons.")
     fit_program(program, lessons, arguments.seed).save(arguments.out)
-    say(f"Saved {arguments.out}.")
-    return 0
+    say(f"Saved {arguments.out}. Score it on other lessons with `posr eval --program`.")
+
+
+def _estimate(
+    arguments: argparse.Namespace, program: "Program", lessons: list["Lesson"], model: "ModelSettings"
+) -> None:
+    from posr_dspy.compiling.compiler import estimate_compile
+
+    forecast = estimate_compile(program, lessons, model, **_options(arguments, model))
+    phases = {
+        "Scoring candidates": forecast.search,
+        "Proposing instructions": forecast.proposals,
+        "Held-out comparison": forecast.comparison,
+        "Total": forecast.total,
+    }
+    print_table(
+        ["Phase", "Calls", "Input tokens", "Output tokens", "Cost"],
+        [[name, *_amounts(usage), dollars(usage.cost)] for name, usage in phases.items()],
+        title="An estimate. No model was called.",
+    )
+
+
+def _optimize(
+    arguments: argparse.Namespace, program: "Program", lessons: list["Lesson"], model: "ModelSettings"
+) -> None:
+    from posr_dspy.compiling.compiler import compile_program
+    from posr_dspy.metrics import METRICS
+
+    say(f"Optimising the prompts of {program.method} on {len(lessons)} lessons.")
+    with progress("Compiling") as advance:
+        compiled = compile_program(program, lessons, model, progress=advance, **_options(arguments, model))
+    compiled.program.save(arguments.out)
+    if compiled.outcome.before:
+        titles = {name: metric.title for name, metric in METRICS.items()} | {"failed": "Failed lessons"}
+        print_table(
+            ["Held-out lessons", "Start", "Found"],
+            [[titles[name], value, compiled.after[name]] for name, value in compiled.before.items()],
+        )
+    print(f"Objective: {compiled.program.provenance.metric}.\n{compiled}")
+    usage = compiled.outcome.usage
+    calls, sent, received = _amounts(usage)
+    say(f"{calls} calls ({usage.cached_calls:,} from the cache), {sent} input and {received} output tokens.")
+    say(f"Paid: {dollars(usage.paid)}. Saved {arguments.out}.")
+
+
+def _options(arguments: argparse.Namespace, model: "ModelSettings") -> dict[str, Any]:
+    names = ["metric", *(field.name for field in fields(SearchOptions))]
+    options = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    if arguments.reflection_lm:
+        # It is reached as --lm is. The price and sizes given for --lm are that model's alone.
+        own = dict.fromkeys(("price", "context_tokens", "reply_tokens")) | {"name": arguments.reflection_lm}
+        options["reflection"] = type(model).model_validate(dict(model) | own)
+    return options
+
+
+def _amounts(usage: Usage) -> list[str]:
+    return [f"{amount:,}" for amount in (usage.calls, usage.input_tokens, usage.output_tokens)]

@@ -1,5 +1,6 @@
 """What an optimiser can change in a predictor, as plain data."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import dspy
@@ -18,10 +19,12 @@ class Prompt(BaseModel, frozen=True, extra="forbid"):
     demos: tuple[dict[str, Any], ...] = ()
 
     @classmethod
-    def of(cls, predictor: dspy.Predict) -> Self:
+    def of(cls, predictor: dspy.Predict, demos: Sequence[Any] | None = None) -> Self:
+        """The predictor's prompt, with `demos` if given. Of each, only the signature's fields are kept."""
         fields = predictor.signature.fields
-        demos = [{name: demo[name] for name in fields if name in demo} for demo in predictor.demos]
-        return cls(instructions=predictor.signature.instructions, demos=to_jsonable_python(demos))
+        demos = predictor.demos if demos is None else demos
+        kept = [{name: demo[name] for name in fields if name in demo} for demo in demos]
+        return cls(instructions=predictor.signature.instructions, demos=to_jsonable_python(kept))
 
     def apply(self, predictor: dspy.Predict) -> None:
         if predictor.signature.instructions != self.instructions:
