@@ -10,7 +10,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from posr_dspy.core.errors import ModelError
+from posr_dspy.core.errors import ProgramError
 from posr_dspy.core.extras import require_extra
 
 DEFAULT_ENCODER = "all-MiniLM-L12-v2"
@@ -56,7 +56,7 @@ def loading(model: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        raise ModelError(
+        raise ProgramError(
             f"The model {model} could not be loaded ({type(error).__name__}). "
             "Check its name, and that huggingface.co can be reached the first time it is used."
         ) from error

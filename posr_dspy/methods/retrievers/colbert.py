@@ -29,6 +29,8 @@ _BATCH = 8
 class ColBERT(ThresholdedRetriever):
     """Reads the first `query_tokens` tokens of each segment, which is where a problem is read out."""
 
+    loads_model = True
+
     def __init__(self, query_tokens: int = QUERY_TOKENS) -> None:
         super().__init__()
         if not isinstance(query_tokens, int) or not _TRAINED_QUERY_TOKENS <= query_tokens <= _BERT_TOKENS:

@@ -34,6 +34,7 @@ class Stage(Fitted[Stages], Segmenter):
     """The labels decide only how many stages there are. A segment starts where the stage changes."""
 
     state_type = Stages
+    loads_model = True
 
     def __init__(self, encoder: str = encoders.DEFAULT_ENCODER) -> None:
         super().__init__()

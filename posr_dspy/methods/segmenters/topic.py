@@ -22,6 +22,8 @@ _DEVIATIONS = 1.2
 
 
 class Topic(Segmenter):
+    loads_model = True
+
     def __init__(self, encoder: str = encoders.DEFAULT_ENCODER) -> None:
         super().__init__()
         self.encoder = encoder
@@ -41,8 +43,8 @@ def c99(vectors: encoders.Vectors) -> list[int]:
     gains = np.diff(densities)
     radius = len(_SMOOTHING) // 2
     smooth = np.convolve(np.pad(gains, radius, mode="edge"), _SMOOTHING / _SMOOTHING.sum(), "valid")
-    # Cutting stops at the first gain in density that is no longer unusually large.
-    count = int(np.argmin(smooth > smooth.mean() + _DEVIATIONS * smooth.std()))
+    # Cuts are kept up to the last one whose gain in density is unusually large.
+    count = int(np.flatnonzero(smooth > smooth.mean() + _DEVIATIONS * smooth.std()).max(initial=-1)) + 1
     return [0, *sorted(cuts[:count])]
 
 
