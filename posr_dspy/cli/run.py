@@ -106,7 +106,8 @@ def show_run(done: "Run", domain: "Domain") -> int:
     say(f"{counts['done']:,} of {len(done.lessons):,} done{details}.")
     if done.usage.calls:
         say(done.usage.describe(len(done.lessons) - done.reused))
-    return max(tell_report(done.report) if done.report else 0, bool(done.failures))
+    troubled = tell_report(done.report) if done.report and (names or done.earlier) else 0
+    return int(troubled or bool(done.failures))
 
 
 def _print_estimate(done: "Run", max_cost: float | None) -> None:

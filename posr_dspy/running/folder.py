@@ -163,7 +163,7 @@ class RunFolder:
             first, _, second = path.read_bytes().partition(b"\n")
             return Receipt.model_validate_json(first), Result.model_validate_json(second)
         except (OSError, ValidationError):
-            remedy = "Delete it if it is there, and run the lesson again"
+            remedy = "Delete it if it is there, and repeat the run"
             raise InputError.at(path, "the stored result is missing or damaged", remedy) from None
 
     def _stored(self, name: str) -> Path:

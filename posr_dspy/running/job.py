@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from posr_dspy.core.errors import InputError
@@ -50,19 +51,19 @@ class LessonJob:
     def _step(self, source: LessonSource) -> Step:
         digest, receipt = source.digest(), self.folder.receipt(source.name)
         lines = self.folder.lines(source.name)
-        edited = is_edited(lines, receipt and receipt.lines_hash)
+        written_hash = receipt.lines_hash if receipt else None
+        edited = is_edited(lines, written_hash)
         if receipt and receipt.entry.hash == digest:
             finished = receipt.entry.status == "done" and receipt.made_by == self.made_by
             if finished and not (lines.exists() or self.dry_run):
                 write_text(lines, lines_text(source.read(), self.folder.load(source.name)[1].segmentation))
             if finished or (edited and receipt.entry.status == "done"):
                 return Step(receipt.entry.model_copy(update={"input": _place(source)}), reused=True)
-        if edited:
-            remedy = f"Move it to {self.folder.corrections} to keep your changes, or delete it"
-            raise InputError.at(lines, "it was edited, so a new result cannot replace it", remedy)
-        return self._predict(source, digest)
+        if edited and receipt:
+            raise self._would_lose(lines)
+        return self._predict(source, digest, written_hash)
 
-    def _predict(self, source: LessonSource, digest: str) -> Step:
+    def _predict(self, source: LessonSource, digest: str, written_hash: str | None) -> Step:
         lesson = source.read()
         outcome = attempt(self.program, self.settings, self.budget, lesson)
         facts = {"hash": digest, "usage": outcome.usage, "tags": lesson.tags}
@@ -73,6 +74,9 @@ class LessonJob:
         entry = entry_for(source, "unreviewed" if outcome.error else "done", error=outcome.error, **facts)
         if not self.dry_run:
             text, lines = lines_text(lesson, outcome.segmentation), self.folder.lines(source.name)
+            # A file that has lost its receipt, or was edited meanwhile, gives way only to its like.
+            if is_edited(lines, written_hash) and is_edited(lines, lines_hash(text.encode())):
+                raise self._would_lose(lines)
             # In this order, a kill at any point leaves either no lines file or the one on the receipt.
             lines.unlink(missing_ok=True)
             self.folder.store(
@@ -82,6 +86,10 @@ class LessonJob:
             )
             write_text(lines, text)
         return Step(entry)
+
+    def _would_lose(self, lines: Path) -> InputError:
+        remedy = f"Move it to {self.folder.corrections} to keep your changes, or delete it"
+        return InputError.at(lines, "it was edited, so a new result cannot replace it", remedy)
 
 
 def entry_for(source: LessonSource, status: Status, **facts: Any) -> Entry:

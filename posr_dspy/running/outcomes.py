@@ -70,7 +70,7 @@ def run_lessons(
 
     With `gold_starts`, a pipeline links the labelled segments. Several calls can share one `budget`.
     """
-    pool, settings = Workers(workers), model_for(program, model)
+    pool, settings = workers_for(program, workers), model_for(program, model)
     if adapt:
         program = adapted(program, lessons, pool)
     if settings:
@@ -82,6 +82,12 @@ def run_lessons(
         waits=program.uses_lm,
         progress=progress,
     )
+
+
+def workers_for(program: Program, count: int | None, scheduler: str | None = None) -> Workers:
+    """An encoder uses every core by itself, and each process would load its own copy."""
+    heavy = any(getattr(part, "loads_model", False) for _, part in program.named_sub_modules())
+    return Workers(1 if count is None and heavy and not program.uses_lm else count, scheduler)
 
 
 def model_for(program: Program, model: ModelSettings | str | None) -> ModelSettings | None:

@@ -19,12 +19,13 @@ from posr_dspy.lm.usage import Usage
 from posr_dspy.programs.program import Program, load_program, open_program
 from posr_dspy.readers.lessons import LessonSource, find_lessons
 from posr_dspy.readers.options import DEFAULTS, ReadOptions
+from posr_dspy.readers.references.read import read_reference
 from posr_dspy.running.adapting import adapted
 from posr_dspy.running.folder import RunFolder
 from posr_dspy.running.guards import carried_over, require_inputs_safe, require_program_place
 from posr_dspy.running.job import LessonJob, entry_for
 from posr_dspy.running.manifest import Entry, Manifest, Setup
-from posr_dspy.running.outcomes import default_method, model_for
+from posr_dspy.running.outcomes import default_method, model_for, workers_for
 from posr_dspy.running.reading import read_run
 from posr_dspy.running.report import Report, write_outputs
 from posr_dspy.running.spending import ClusterBudget
@@ -90,7 +91,8 @@ def run(
     if save_program and not adapt:
         raise UsageError("--save-program keeps what --adapt learned. Add --adapt.")
 
-    pool, folder = Workers(workers, scheduler), RunFolder(Path(out).absolute() if scheduler else Path(out))
+    pool = workers_for(program, workers, scheduler)
+    folder = RunFolder(Path(out).absolute() if scheduler else Path(out))
     given = [Path(transcripts)] if isinstance(transcripts, str | Path) else list(map(Path, transcripts))
     reference = Path(worksheet)
     if scheduler:  # Its workers have their own working directories.
@@ -101,6 +103,8 @@ def run(
     sources = find_lessons(given, reference, options)
     if not sources:
         raise UsageError("There are no transcripts to run on. Give at least one file or folder.")
+    if reference.is_file():
+        read_reference(reference)  # A fault in it is said once, not for every lesson.
     setup = _setup(program, settings, adapt, options)
 
     def stage(name: str) -> Progress | None:
