@@ -74,4 +74,5 @@ def reading_options(arguments: argparse.Namespace) -> ReadOptions:
         students=tuple(arguments.student),
         aliases=tuple((shown, name) for shown, _, name in aliases),
         anonymize=arguments.anonymize,
+        slides=bool(getattr(arguments, "slides", None)),
     )

@@ -8,7 +8,8 @@ from posr_dspy.core.reference import Domain
 from posr_dspy.readers.files import entries
 from posr_dspy.readers.lessons import LessonSource, find_lessons
 from posr_dspy.readers.options import DEFAULTS, ReadOptions
-from posr_dspy.readers.references.shelf import DOMAIN_BY_NAME, reference_in
+from posr_dspy.readers.references.read import DOMAIN_BY_NAME
+from posr_dspy.readers.references.shelf import reference_in
 
 _SHARED: dict[str, Domain] = {**DOMAIN_BY_NAME, "ocr": "lesson", "worksheets": "lesson", "agendas": "meeting"}
 

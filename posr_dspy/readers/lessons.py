@@ -15,11 +15,11 @@ from posr_dspy.core.lesson import Lesson, Table
 from posr_dspy.readers.files import Stamp, entries, read_bytes, stamp
 from posr_dspy.readers.labels import ANSWER_COLUMN, corrected_labels, labels_in
 from posr_dspy.readers.options import DEFAULTS, ReadOptions
-from posr_dspy.readers.references.read import read_reference
-from posr_dspy.readers.references.shelf import DOMAIN_BY_NAME, pick_reference
+from posr_dspy.readers.references.read import DOMAIN_BY_NAME, read_reference
+from posr_dspy.readers.references.shelf import pick_reference
 from posr_dspy.readers.tables import TABLE_SUFFIXES, Sheet, column_key
 from posr_dspy.readers.transcripts.draft import Draft
-from posr_dspy.readers.transcripts.read import TRANSCRIPT_SUFFIXES, only_part, read_parts, understand
+from posr_dspy.readers.transcripts.read import TRANSCRIPT_SUFFIXES, read_parts, understand
 from posr_dspy.readers.transcripts.tabular import HEADERS
 
 _PROBLEM_SET = ("problem_set", "worksheet", "worksheet_id", "agenda", "slides")
@@ -42,7 +42,7 @@ class LessonSource:
         """Read the lesson. With `labelled`, missing or faulty labels are an error; otherwise they are None."""
         part = self._part()
         reading = understand(part, self.options, str(self.path))
-        reference = read_reference(self._reference_path(part))
+        reference = read_reference(self._reference_path(part), self.options.slides)
         labels = None
         if isinstance(part, Sheet) and labelled:
             labels = corrected_labels(part, reference)
@@ -77,9 +77,7 @@ class LessonSource:
         return digest.hexdigest()
 
     def _part(self) -> Sheet | Draft:
-        if self.path.suffix.lower() not in TABLE_SUFFIXES:
-            return only_part(read_parts(self.path, self.options), str(self.path))
-        parts = _table_parts(self.path, stamp(self.path), self.options)
+        parts = _parts(self.path, stamp(self.path), self.options)
         if self.part not in parts:
             raise InputError.at(self.path, "the file changed while it was read", "Run the command again")
         return parts[self.part]
@@ -136,21 +134,22 @@ def _transcripts_in(folder: Path, reference: Path | None) -> Iterator[Path]:
 
 
 def _part_names(path: Path, options: ReadOptions) -> list[str]:
-    if path.suffix.lower() not in TABLE_SUFFIXES:
+    suffix = path.suffix.lower()
+    if suffix not in (*TABLE_SUFFIXES, ".txt") and not options.lesson_column:
         return [""]
     try:
-        if path.suffix.lower() in (".csv", ".tsv") and not options.lesson_column:
+        if suffix in (".csv", ".tsv", ".txt") and not options.lesson_column:
             with path.open("rb") as file:
                 top = file.read(16_000).translate(None, b"\0 _-.\xef\xbb\xbf\xff\xfe").decode("latin-1")
             if not _LESSON_HEADER.search(top.lower()):
                 return [""]
-        return list(_table_parts(path, stamp(path), options))
+        return list(_parts(path, stamp(path), options))
     except (PosrError, OSError):
         return [""]  # reading it will say what is wrong, at no cost to the other lessons
 
 
 @lru_cache(maxsize=2)
-def _table_parts(path: Path, _: Stamp, options: ReadOptions) -> dict[str, Sheet | Draft]:
+def _parts(path: Path, _: Stamp, options: ReadOptions) -> dict[str, Sheet | Draft]:
     """A table of a thousand lessons is parsed once, not a thousand times."""
     return read_parts(path, options)
 

@@ -22,5 +22,7 @@ UNPACKED_MEGABYTES = Limit(500, "MB when unpacked", "Save it without its videos 
 ROWS = Limit(2_000_000, "rows", "Split it into smaller files")
 COLUMNS = Limit(1_000, "columns", "Keep only the columns that you need")
 LINES = Limit(100_000, "lines for one lesson", "Split it into lessons, by file or with --lesson-column")
+TEXT_LINES = Limit(1_000_000, "lines of text", "Split it into smaller files")
 ITEMS = Limit(2_000, "items", "Keep only the part that the lesson used")
 PAGES = Limit(1_000, "pages", "Keep only the pages that the lesson used")
+PAGE_CHARACTERS = Limit(100_000, "characters on a page", "Save it with ordinary pages")

@@ -21,6 +21,8 @@ class ReadOptions:
     #: Pairs of (display name, the person's name).
     aliases: tuple[tuple[str, str], ...] = ()
     anonymize: bool = False
+    #: Each page of a PDF or deck is one item, whatever is numbered on it.
+    slides: bool = False
 
     def __post_init__(self) -> None:
         # Options are cache keys, so lists become tuples; one name alone is not a list of letters.

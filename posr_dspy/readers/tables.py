@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", *JSON_SUFFIXES)
 MISSING = frozenset(["", "-", "--", "–", "—", ".", "na", "n/a", "#n/a", "nan", "nat", "none", "null"])
 
 
+@lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """What is left of a header without letter case, spaces and punctuation: `Start (s)` is `starts`."""
     return re.sub(r"[^\w#]|_", "", name.casefold())

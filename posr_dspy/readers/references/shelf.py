@@ -5,13 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from posr_dspy.core.errors import InputError
-from posr_dspy.core.reference import Domain
 from posr_dspy.readers.files import Stamp, entries, stamp
 from posr_dspy.readers.references.ids import bare_id
-from posr_dspy.readers.references.read import REFERENCE_SUFFIXES, item_files
-
-#: What a reference is called when it lies beside its transcripts, and what that says of them.
-DOMAIN_BY_NAME: dict[str, Domain] = {"worksheet": "lesson", "agenda": "meeting", "slides": "lecture"}
+from posr_dspy.readers.references.read import DOMAIN_BY_NAME, REFERENCE_SUFFIXES, item_files
 
 
 def reference_in(folder: Path) -> Path | None:

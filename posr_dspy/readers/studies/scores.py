@@ -1,4 +1,4 @@
-"""Tables about whole lessons: test scores from before and after, and the group that each belongs to."""
+"""Test scores from before and after each lesson."""
 
 import math
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ from posr_dspy.core.errors import UsageError
 from posr_dspy.readers.studies.cells import LESSON, PROBLEM, labels, marks, required_labels
 from posr_dspy.readers.tables import Sheet, read_table
 
-_GROUP = ("group", "tutor_group", "condition")
 _PRETEST = ("pretest", "pre", "pretest_score", "pre_score", "before")
 _POSTTEST = ("posttest", "post", "posttest_score", "post_score", "after")
 
@@ -39,20 +38,9 @@ def read_scores(path: str | Path, out_of: float = 1) -> list[Score]:
             _shares(sheet, sheet.require(*_PRETEST), out_of),
             _shares(sheet, sheet.require(*_POSTTEST), out_of),
             labels(sheet, sheet.find(*PROBLEM)),
-            labels(sheet, sheet.find(*_GROUP)),
+            labels(sheet, sheet.find("group")),
         )
     )
-
-
-def read_groups(path: str | Path) -> dict[str, str]:
-    """Each lesson's group, by the lesson's name. A lesson whose cell is empty is in none."""
-    sheet = read_table(path, expect=(*LESSON, *_GROUP))
-    rows = zip(required_labels(sheet, *LESSON), labels(sheet, sheet.require(*_GROUP)), strict=True)
-    groups: dict[str, str] = {}
-    for row, (lesson, group) in enumerate(rows):
-        if group and groups.setdefault(lesson, group).casefold() != group.casefold():
-            raise sheet.error(row, "the lesson is in another group on an earlier row", "Keep one of the two")
-    return groups
 
 
 def _shares(sheet: Sheet, column: int, out_of: float) -> list[float | None]:

@@ -22,7 +22,7 @@ _HEADERS = {
         utterancetext messagetext transcripttext captiontext spokentext chatmessage body said words talk
         subtitle texte texto line comment""",
     "speaker": """speaker speakername speakerlabel speakerid name participant participantname sender sendername
-        author who user username displayname person talker from sprecher locuteur hablante""",
+        speakerdisplayname author who user username displayname person talker from sprecher locuteur hablante""",
     "role": "role speakerrole senderrole userrole participantrole speakertype sendertype usertype",
     "start": """start starttime starttimestamp begin begintime startoffset startedat starttimecode onset
         timestamp time timecode offset sentat createdat datetime timesent clock clocktime timein in from""",
@@ -58,7 +58,7 @@ def split_lessons(sheet: Sheet, options: ReadOptions) -> dict[str, Sheet]:
     return {name: sheet.select(part) for name, part in rows.items()} if len(rows) > 1 else {"": sheet}
 
 
-def read_rows(sheet: Sheet, options: ReadOptions, format: str = "table") -> Draft:
+def read_rows(sheet: Sheet, options: ReadOptions) -> Draft:
     """A turn for every row, even one without text, so that results line up with the input."""
     columns = _choose_columns(sheet, options)
     blank = [""] * len(sheet.rows)
@@ -72,7 +72,7 @@ def read_rows(sheet: Sheet, options: ReadOptions, format: str = "table") -> Draf
             cells["text"], speakers, starts, ends, cells["role"], strict=True
         )
     ]
-    return Draft(format, turns, reading, sheet=sheet, columns=columns)
+    return Draft("table", turns, reading, sheet=sheet, columns=columns)
 
 
 def _choose_columns(sheet: Sheet, options: ReadOptions) -> dict[str, int]:

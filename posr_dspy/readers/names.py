@@ -1,0 +1,125 @@
+"""Replacing speakers' names, in the speaker column, in the talk and in a table's other columns."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from posr_dspy.core.words import STOPWORDS
+from posr_dspy.readers.speakers import STUDENT_WORDS, TUTOR_WORDS
+from posr_dspy.readers.tables import column_key
+from posr_dspy.readers.transcripts.draft import Draft
+
+_LETTERS = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+")
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]{2,}")
+# The parts of a display name that name nobody.
+_GENERIC = (TUTOR_WORDS | STUDENT_WORDS) | frozenset(
+    """
+    she her hers him his they them their guest host cohost external unverified unknown speaker user participant
+    multiple audio shared by and the of ss iphone ipad phone android galaxy laptop macbook chromebook pc zoom
+    period room class grade year group math maths school com org edu net gmail
+    """.split()  # noqa: SIM905
+)
+# Names that are everyday words as well. These go only when written with a capital.
+_ALSO_WORDS = STOPWORDS | frozenset(
+    """
+    may mark bill max min pat ray rose grace hope joy art chance page long young white black brown green gray
+    drew sue chase angle sum tan sin pi miles penny price key king hall hill wood day low field lane ball
+    """.split()  # noqa: SIM905
+)
+_PERSON_COLUMN = re.compile(
+    r"(tutor|teacher|instructor|coach|student|learner|pupil|speaker|participant|user|sender|recipient|host)"
+    r"(name|fullname|firstname|lastname|email)?|(first|last|full|display)?name|email"
+)
+
+
+def replace_names(draft: Draft, shown_as: Mapping[str, str]) -> None:
+    """Call the speakers Tutor A, Student A and so on. `shown_as` maps display names to speakers.
+
+    Letters, since a number in the talk would be taken for a problem's.
+    """
+    stand_ins: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for turn in draft.turns:
+        if turn.speaker and turn.speaker not in stand_ins:
+            role = (turn.role or "speaker").title()
+            stand_ins[turn.speaker] = f"{role} {_letters(counts[role])}"
+            counts[role] += 1
+    known = {**stand_ins, **{shown: stand_ins[name] for shown, name in shown_as.items() if name in stand_ins}}
+
+    sheet = draft.sheet
+    speaker_column = draft.columns.get("speaker", draft.columns.get("role"))
+    people = [
+        at
+        for at, name in enumerate(sheet.columns if sheet else ())
+        if at not in draft.columns.values() and _PERSON_COLUMN.fullmatch(column_key(name))
+    ]
+    # Reports group lessons by such columns, so one person keeps one code from lesson to lesson.
+    codes = {cell: _code(cell) for at in people if sheet for cell in sheet.cells(at) if any(_parts(cell))}
+    scrub = _Scrubber([*known.items(), *((name, "Person") for name in codes)])
+
+    for turn in draft.turns:
+        turn.text, turn.speaker = scrub(turn.text), turn.speaker and stand_ins[turn.speaker]
+    if sheet:
+        untouched = {draft.columns.get("start"), draft.columns.get("end")}
+
+        def cell(at: int, text: str, speaker: str | None) -> str:
+            if at == speaker_column:
+                return speaker or ""
+            return text if at in untouched else (at in people and codes.get(text.strip())) or scrub(text)
+
+        rows = [
+            tuple(cell(at, text, turn.speaker) for at, text in enumerate(row))
+            for row, turn in zip(sheet.rows, draft.turns, strict=True)
+        ]
+        draft.sheet = replace(sheet, rows=rows)
+
+
+class _Scrubber:
+    def __init__(self, names: Iterable[tuple[str, str]]) -> None:
+        self.stand_ins: dict[str, str] = {}
+        for name, stand_in in names:
+            for part in _parts(name):
+                self.stand_ins.setdefault(part, stand_in)
+        # Some scripts put no space round a name.
+        self.unspaced = [part for part in self.stand_ins if _UNSPACED.fullmatch(part)]
+
+    def __call__(self, text: str) -> str:
+        for part in self.unspaced:
+            text = text.replace(part, f" {self.stand_ins[part]} ")
+        pieces, done, last = [], 0, ""
+        for word in _LETTERS.finditer(text):
+            key = _fold(word[0])
+            stand_in = self.stand_ins.get(key)
+            if stand_in and not (key in _ALSO_WORDS and word[0].islower()):
+                between = text[done : word.start()]
+                # A first name and a surname are one person.
+                if stand_in != last or between not in (" ", "-", "'", "’", ".", "_"):
+                    pieces += [between, stand_in]
+                done, last = word.end(), stand_in
+        return "".join(pieces) + text[done:]
+
+
+def _parts(name: str) -> list[str]:
+    """The words by which a person may be called: `SamLee99 (he/him)` gives samlee, sam and lee."""
+    name = re.sub(r"\((\w+ ?/ ?)+\w+\)", "", name)
+    found = _LETTERS.findall(name) + _LETTERS.findall(re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", name))
+    return [_fold(word) for word in found if len(word) > 1 and word.casefold() not in _GENERIC]
+
+
+def _fold(word: str) -> str:
+    """Captions often drop accents."""
+    if word.isascii():
+        return word.lower()
+    bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", word.casefold()))
+    return unicodedata.normalize("NFC", bare)
+
+
+def _letters(number: int) -> str:
+    return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
+
+
+def _code(name: str) -> str:
+    return f"Person {hashlib.sha256(name.casefold().encode()).hexdigest()[:6]}"

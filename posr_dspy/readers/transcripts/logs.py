@@ -1,0 +1,188 @@
+"""Transcripts and chats in running text: Zoom, Teams, Meet, Otter, and plain `Name: text`."""
+
+import re
+from dataclasses import dataclass, field
+
+from posr_dspy.core.errors import InputError
+from posr_dspy.readers.transcripts.draft import Draft, Turn
+from posr_dspy.readers.transcripts.prefixes import looks_like_name, split_speakers
+from posr_dspy.readers.transcripts.times import CLOCK, DATE, BadTime, parse_times
+
+PLAIN = "plain lines, without speakers or times"
+
+_WHEN = rf"(?P<start>(?:{DATE},?[ T])?{CLOCK}(?:Z|[+-]\d\d:\d\d(?![:\d]))?)(?: ?[-–] ?(?P<end>{CLOCK}))?"
+_NAME = r"(?P<name>[^\s:][^:\t]{0,89}?)"
+_ZOOM_CAPTION = re.compile(rf"\[(?P<name>.{{1,90}})\]\s+{_WHEN}")
+_ZOOM_CHAT = re.compile(
+    rf"{_WHEN}\s+From\s+{_NAME}(?:\s{{1,3}}[Tt]o\s[^:]{{1,120}})?\s{{0,3}}:(?:\s(?P<text>.*))?"
+)
+_ZOOM_CLOUD_CHAT = re.compile(rf"{_WHEN}\t ?(?P<name>[^\t]{{1,90}}?) ?:(?:\t(?P<text>.*))?")
+_NAME_ABOVE = re.compile(rf"{_NAME}(?:\s{{2,40}}|\t| [|•·] ){_WHEN}")
+_NAME_CLOSE_ABOVE = re.compile(rf"{_NAME}(?: -|,)? {_WHEN}")
+_NAME_FIRST = re.compile(rf"{_NAME}:? ?[\[(]{_WHEN}[\])]:?(?P<text>.*)")
+_TIME_FIRST = re.compile(rf"[\[(]?{_WHEN}(?:[\])]:?|:?\s)\s*(?:[-–|] )?(?P<text>\S.*)")
+_TIME_ALONE = re.compile(rf"[\[(]?{_WHEN}[\])]?")
+_MEET_MARKER = re.compile(r"\d\d?:\d\d:\d\d|[\[(]\d\d?:\d\d(:\d\d)?[\])]")
+_MEET_END = re.compile(r"(Meeting|Transcription) ended after \d|This editable transcript was computer gen")
+_TOOL_NOTICE = re.compile(
+    r"Transcribed by https?://otter\.ai\S*|.{1,90} (started|stopped) transcription"
+    r"|[^:]{1,90} (joined|left) the meeting"
+)
+_REACTION = re.compile(
+    r"(Reacted to [\"“].*[\"”] with|Removed an? .{1,20} reaction from [\"“]|Removed a reaction from [\"“])"
+)
+_REPLY = re.compile(r"Replying to [\"“].{0,200}?[\"”]:?(?:\n|$)", re.S)
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """A way of heading each turn. `free_names` is for headings that only a tool would write."""
+
+    name: str
+    heading: re.Pattern[str]
+    time_of_day: bool = False
+    free_names: bool = True
+
+
+_LAYOUTS = [
+    _Layout("Zoom saved captions", _ZOOM_CAPTION, time_of_day=True),
+    _Layout("Zoom saved chat", _ZOOM_CHAT, time_of_day=True),
+    _Layout("Zoom recording chat", _ZOOM_CLOUD_CHAT),
+    _Layout("turns under a name and time, as from Teams or Otter", _NAME_ABOVE),
+    _Layout("turns after a name and time", _NAME_FIRST, free_names=False),
+    _Layout("lines that start with a time", _TIME_FIRST),
+    _Layout("turns under a name and time", _NAME_CLOSE_ABOVE, free_names=False),
+]
+
+
+@dataclass(slots=True)
+class _Entry:
+    line: int
+    speaker: str | None = None
+    start: str = ""
+    end: str = ""
+    texts: list[str] = field(default_factory=list)
+
+
+def read_log(lines: list[str], source: str) -> Draft:
+    """Read lines that have been stripped of outer space."""
+    notes = []
+    is_meet = any(_MEET_END.match(line) for line in lines)
+    spoken = _without_frame(lines, is_meet)
+    prefixed = split_speakers([line for _, line in spoken])
+    named = [speaker for speaker, _ in prefixed if speaker]
+    layout, headings = _best_layout(spoken)
+
+    time_of_day = False
+    alone = [match for _, line in spoken if (match := _TIME_ALONE.fullmatch(line))]
+    if headings and not is_meet and len(headings) >= len(named) / (1 if layout is _LAYOUTS[-1] else 2):
+        kind, time_of_day = layout.name, layout.time_of_day
+        entries = _headed(spoken, headings, lines, layout)
+    elif named and (len(set(named)) > 1 or 4 * len(named) >= len(spoken)):
+        kind = "Google Meet transcript" if is_meet else "lines that start with a name"
+        entries = _named(spoken, prefixed, is_meet)
+    elif len(alone) > 1 and 5 * len(alone) >= len(spoken):
+        kind = "text under times"
+        found = {n: match for n, (_, line) in enumerate(spoken) if (match := _TIME_ALONE.fullmatch(line))}
+        entries = _headed(spoken, found, lines, _Layout(kind, _TIME_ALONE))
+    else:
+        kind, entries = PLAIN, [_Entry(at, texts=[line]) for at, line in spoken]
+
+    first = entries[0].line if entries else 0
+    if framing := sum(map(bool, lines)) - sum(at >= first for at, _ in spoken):
+        notes.append(f"lines of title, attendees or the tool's notices dropped: {framing}")
+    texts = ["\n".join(entry.texts).strip() for entry in entries]
+    kept = [
+        (entry, text[reply.end() :] if (reply := _REPLY.match(text)) else text)
+        for entry, text in zip(entries, texts, strict=True)
+        if not _REACTION.match(text)
+    ]
+    if len(kept) < len(entries):
+        notes.append(f"chat reactions dropped: {len(entries) - len(kept)}")
+    kept = [(entry, text) for entry, text in kept if text]
+
+    cells = [cell for entry, _ in kept for cell in (entry.start, entry.end)]
+    try:
+        times, reading = parse_times(cells, sum(len(text.split()) for text in texts), time_of_day=time_of_day)
+    except BadTime as error:
+        place = f"line {kept[error.index // 2][0].line + 1}"
+        raise InputError.at(source, "the time cannot be read", "Write it like the others", place) from None
+    turns = [
+        Turn(text, entry.speaker, times[2 * n], times[2 * n + 1]) for n, (entry, text) in enumerate(kept)
+    ]
+    return Draft(kind, turns, reading, notes)
+
+
+def _without_frame(lines: list[str], is_meet: bool) -> list[tuple[int, str]]:
+    """The filled lines with their positions, less the title block and what the tool itself wrote."""
+    filled = [(at, line) for at, line in enumerate(lines) if line]
+    # Meet's notes may put a whole summary before the transcript.
+    top = filled if is_meet else filled[:8]
+    title = re.compile(r"(\W{0,4}|.* - )transcript:?", re.I)
+    start = max((n + 1 for n, (_, line) in enumerate(top) if title.fullmatch(line[-200:])), default=0)
+    return [
+        (at, line)
+        for at, line in filled[start:]
+        if not (_MEET_END.match(line) or _TOOL_NOTICE.fullmatch(line))
+    ]
+
+
+def _best_layout(spoken: list[tuple[int, str]]) -> tuple[_Layout, dict[int, re.Match[str]]]:
+    timed = [(n, line) for n, (_, line) in enumerate(spoken) if re.search(r"\d:\d\d", line[:160])]
+    found = {}
+    for layout in _LAYOUTS:
+        matches = {n: match for n, line in timed if (match := layout.heading.fullmatch(line))}
+        if not layout.free_names:
+            matches = {n: match for n, match in matches.items() if looks_like_name(match["name"])}
+        if layout.heading is _TIME_FIRST and matches:
+            # Among 14:02:11 and the like, a typed `10:45 is the bus` is no heading.
+            shapes = {n: (match[0][0].isdigit(), match["start"].count(":")) for n, match in matches.items()}
+            usual = shapes[min(shapes)]
+            matches = {n: m for n, m in matches.items() if shapes[n][0] == usual[0] and shapes[n] >= usual}
+        # Plain speech mentions the odd time too.
+        enough = len(matches) >= len(spoken) / 25 and (len(matches) > 1 or min(matches, default=1) == 0)
+        found[layout] = matches if enough or layout in _LAYOUTS[:3] else {}
+    most = max(map(len, found.values()))
+    # The earlier layouts are the more particular, and a later one may match their headings as well.
+    return next((layout, matches) for layout, matches in found.items() if 2 * len(matches) >= most)
+
+
+def _headed(
+    spoken: list[tuple[int, str]], headings: dict[int, re.Match[str]], lines: list[str], layout: _Layout
+) -> list[_Entry]:
+    entries: list[_Entry] = []
+    for n, (at, line) in enumerate(spoken):
+        match = headings.get(n)
+        if not match and layout.heading in (_NAME_ABOVE, _ZOOM_CAPTION) and lines[at + 1 : at + 2] != [""]:
+            # A voice that the tool could not name gets a time alone, at the top of its paragraph.
+            opens = (at == 0 or not lines[at - 1]) and n + 1 < len(spoken) and n + 1 not in headings
+            match = _TIME_ALONE.fullmatch(line) if opens and (not entries or entries[-1].texts) else None
+        if match:
+            parts = match.groupdict("")
+            texts = [parts["text"].strip()] if parts.get("text", "").strip() else []
+            entries.append(_Entry(at, parts.get("name") or None, parts["start"], parts["end"], texts))
+        elif entries:
+            entries[-1].texts.append(line)
+    if "name" not in layout.heading.groupindex:
+        entries = [entry for entry in entries if entry.texts]
+        for entry, (speaker, rest) in zip(
+            entries, split_speakers([e.texts[0] for e in entries]), strict=True
+        ):
+            entry.speaker, entry.texts[0] = speaker, rest
+    return entries
+
+
+def _named(
+    spoken: list[tuple[int, str]], prefixed: list[tuple[str | None, str]], is_meet: bool
+) -> list[_Entry]:
+    entries: list[_Entry] = []
+    marker = "00:00:00" if is_meet else ""
+    for (at, line), (speaker, rest) in zip(spoken, prefixed, strict=True):
+        if _MEET_MARKER.fullmatch(line):
+            marker = line.strip("[]()")
+        elif speaker:
+            entries.append(_Entry(at, speaker, marker, texts=[rest]))
+            marker = ""
+        elif entries:
+            entries[-1].texts.append(line)
+    return entries
