@@ -10,7 +10,7 @@ from posr_dspy.core.reference import Domain
 from posr_dspy.core.segmentation import Segmentation
 from posr_dspy.running.segments import segment_rows
 
-ITEM_WIDTH = 34
+ITEM_WIDTH = 26
 
 
 def print_segments(lesson: Lesson, segmentation: Segmentation, domain: Domain) -> None:

@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from posr_dspy.core.errors import ProgramError, UsageError
 from posr_dspy.core.lesson import Lesson
+from posr_dspy.methods.local.memory import Note
 from posr_dspy.methods.local.module import Local
 from posr_dspy.programs.program import Program
+from posr_dspy.readers.lessons import LessonSource
 from posr_dspy.running.workers import Progress, Workers
-
-if TYPE_CHECKING:
-    from posr_dspy.readers.lessons import LessonSource
 
 
 def adapted(
     program: Program,
-    lessons: "Sequence[Lesson | LessonSource]",
+    lessons: Sequence[Lesson | LessonSource],
     workers: Workers,
     progress: Progress | None = None,
 ) -> Program:
@@ -37,7 +35,7 @@ def _local_part(program: Program) -> Local:
     raise UsageError(f"The method {program.method} cannot adapt. Use local or review, or leave out --adapt.")
 
 
-def _listen(local: Local, source: "Lesson | LessonSource") -> list[object]:
+def _listen(local: Local, source: Lesson | LessonSource) -> list[list[Note]]:
     try:
         lesson = source if isinstance(source, Lesson) else source.read()
         return [local.listen(lesson.transcript, lesson.reference)]

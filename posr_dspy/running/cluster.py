@@ -1,6 +1,5 @@
 """Workers on a Dask cluster. They must see the inputs and the run's folder at the same paths."""
 
-import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
@@ -22,6 +21,7 @@ def cluster(
     """Yield a function that starts `job` on one input, and how many inputs can run at once."""
     require_extra("dask", "A scheduler", "distributed")
     from distributed import Client, KilledWorker
+    from distributed.protocol.pickle import dumps, loads  # Unlike Python's, these take DSPy's signatures.
 
     def wait_for(future: Any) -> Any:
         try:
@@ -41,7 +41,7 @@ def cluster(
         ) from error
     with client:
         # A task, unlike scattered data, is made again from the scheduler's copy if its workers die.
-        shared = client.submit(pickle.loads, pickle.dumps(job), pure=False)
+        shared = client.submit(loads, dumps(job), pure=False)
         yield (
             lambda input_: partial(wait_for, client.submit(_call, shared, input_, pure=False)),
             max(sum(client.nthreads().values()), FEWEST_ASSUMED_THREADS),

@@ -125,7 +125,9 @@ def run(
             program = _adapted_once(folder, program, made_by, sources, pool, dry_run, stage("Adapting"))
             if save_program and not dry_run:
                 program.save(save_program)
-        budget = settings and (ClusterBudget if scheduler else Budget)(settings.max_cost, ledger=ledger)
+        budget = (
+            (ClusterBudget if scheduler else Budget)(settings.max_cost, ledger=ledger) if settings else None
+        )
         job = LessonJob(folder, program, made_by, settings, budget, dry_run)
         done = Run(folder.path, earlier=len(earlier))
         try:

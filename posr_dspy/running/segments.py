@@ -28,7 +28,7 @@ class SegmentRow(NamedTuple):
 def segment_rows(lesson: Lesson, segmentation: Segmentation) -> list[SegmentRow]:
     tally = Tally(lesson.transcript)
     clock = tally.clock
-    rows = []
+    rows: list[SegmentRow] = []
     for segment, total in zip(segmentation.segments, tally.totals(segmentation.starts), strict=True):
         start = int(clock.at[segment.start]) if clock else 0
         rows.append(
