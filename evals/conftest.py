@@ -26,3 +26,9 @@ def data_folder():
 def lessonlink(data_folder):
     """The LessonLink folder."""
     return data_folder("lessonlink")
+
+
+@pytest.fixture(scope="session")
+def posr_data(pytestconfig, data_folder):
+    """The plugin's data is LessonLink here, unless --posr-data names other lessons."""
+    return pytestconfig.option.posr_data or data_folder("lessonlink")

@@ -1,4 +1,4 @@
-"""Run a program over labelled lessons, or take ready-made predictions, and score each lesson."""
+"""Run a program over labelled lessons, and score each lesson."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
@@ -7,14 +7,12 @@ from pathlib import Path
 
 from posr_dspy.core.errors import InputError, PosrError
 from posr_dspy.core.lesson import Lesson
-from posr_dspy.core.segmentation import Segmentation
 from posr_dspy.evaluation.results import Evaluation, LessonResult
 from posr_dspy.lm.budget import Budget
 from posr_dspy.lm.settings import ModelSettings
 from posr_dspy.metrics import METRICS, Formulas, score, worst_score
 from posr_dspy.programs.program import Program
 from posr_dspy.readers.datasets import dataset_sources
-from posr_dspy.readers.labels import read_labels
 from posr_dspy.readers.options import DEFAULTS, ReadOptions
 from posr_dspy.running.outcomes import Outcome, run_lessons
 from posr_dspy.running.workers import Progress
@@ -64,16 +62,7 @@ def evaluate(
         gold_starts=program.method.startswith("gold+"),
         progress=progress,
     )
-    return _scored(program.method, lessons, outcomes, formulas, program.trained_on)
-
-
-def evaluate_predictions(folder: str | Path, lessons: Split, formulas: Formulas = "published") -> Evaluation:
-    """Score a run's folder, or a folder with a table of `pred_*` columns named after each lesson."""
-    tables = Path(folder, "lines") if Path(folder, "lines").is_dir() else Path(folder)
-    if not tables.is_dir():
-        raise InputError.at(folder, "there is no such folder", "Give the folder that holds the predictions")
-    outcomes = (_read_outcome(tables / f"{lesson.name}.csv", lesson) for lesson in readable(lessons))
-    return _scored(str(folder), lessons, outcomes, formulas, trained_on=set())
+    return score_outcomes(program.method, lessons, outcomes, formulas, program.trained_on)
 
 
 def readable(lessons: Split) -> list[Lesson]:
@@ -88,27 +77,10 @@ def readable(lessons: Split) -> list[Lesson]:
     return [lesson for lesson in found if lesson.gold]
 
 
-def _read_outcome(path: Path, lesson: Lesson) -> Outcome:
-    try:
-        predicted = _read_prediction(path, lesson)
-    except PosrError as error:
-        return Outcome(name=lesson.name, error=str(error))
-    if predicted.line_count != len(lesson.transcript):
-        problem = f"{predicted.line_count} rows for {len(lesson.transcript)} lines"
-        return Outcome(name=lesson.name, error=str(InputError.at(path, problem, "Give one for each")))
-    return Outcome(name=lesson.name, segmentation=predicted)
-
-
-def _read_prediction(path: Path, lesson: Lesson) -> Segmentation:
-    try:
-        return read_labels(path, "pred", lesson.reference)
-    except InputError:
-        return read_labels(path, "pred")  # An invented id is a wrong answer, and not a failed lesson.
-
-
-def _scored(
+def score_outcomes(
     method: str, lessons: Split, outcomes: Iterable[Outcome], formulas: Formulas, trained_on: Set[str]
 ) -> Evaluation:
+    """Score an outcome for each readable lesson. `trained_on` holds fingerprints of transcripts."""
     results = {
         lesson.name: _result(lesson, outcome, formulas, trained_on)
         for lesson, outcome in zip(readable(lessons), outcomes, strict=True)
