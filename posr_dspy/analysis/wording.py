@@ -26,7 +26,9 @@ WORDING: dict[Domain, Wording] = {
     "lesson": Wording(
         "lesson", "worksheet", "problem", "tutor", "student", "Off the worksheet", "Informal talk"
     ),
-    "meeting": Wording("meeting", "agenda", "item", "chair", "participant", "Off the agenda", "Other talk"),
+    "meeting": Wording(
+        "meeting", "agenda", "item", "main speaker", "other speaker", "Off the agenda", "Other talk"
+    ),
     "lecture": Wording(
         "lecture", "slide deck", "slide", "lecturer", "student", "Off the slides", "Other talk"
     ),

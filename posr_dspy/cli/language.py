@@ -52,5 +52,5 @@ def execute(arguments: argparse.Namespace) -> int:
         print_table(
             ("phrase", "z", "here", "there", "example"), rows, f"{group.name}; segments: {group.segments}"
         )
-    say("Below z = 1.96 a difference may well be chance: read those phrases as leads.")
+    say("Read these as leads: a high z can come from chance, or from which problems each group covered.")
     return 0

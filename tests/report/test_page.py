@@ -54,7 +54,8 @@ def assert_table_agrees(page, lesson, segmentation):
     assert [cells[3:9] for cells in table(page, ".items")] == [
         [
             *map(clock, (row.elapsed_seconds, row.speech_seconds, row.long_silence_seconds)),
-            *(str(number or "") for number in (row.visits, row.words, row.turns)),
+            str(row.visits),
+            *(str(number or "") for number in (row.words, row.turns)),
         ]
         for row in time_use(lesson, segmentation)
     ]
@@ -99,6 +100,14 @@ def test_the_timeline_leads_to_the_moment_and_its_problem(page, show):
     band.click(position={"x": band.bounding_box()["width"] - 2, "y": 10})
     expect(page.locator(f"#line-{segment.end}")).to_be_in_viewport()
     expect(page.locator(f"#line-{segment.end}")).to_be_focused()
+
+
+def test_the_worksheet_follows_scrolling(page, show):
+    lesson = make_lesson(1)
+    segment = lesson.gold.segments[2]
+    show([lesson])
+    page.eval_on_selector(f"#line-{segment.start + 3}", "line => line.scrollIntoView({block: 'center'})")
+    expect(page.locator(".worksheet .current")).to_contain_text(f"Problem {segment.link}")
 
 
 def test_labels_stand_above_the_prediction_and_doubt_is_marked(page, show):
@@ -167,6 +176,22 @@ def test_a_saved_correction_serves_report_eval_and_compile_and_outlives_a_run(pa
     assert json.loads(capsys.readouterr().out)["local"]["failed"] == 0
     assert main(["compile", "--data", str(data), "--method", "local", "--out", str(tmp_path / "p.json")]) == 0
     assert make_lesson(6).transcript.fingerprint in open_program(tmp_path / "p.json").trained_on
+
+
+def test_a_long_lesson_on_a_long_list_can_be_corrected_in_place(page, show):
+    lesson = Lesson(
+        name="long",
+        transcript=Transcript(lines=[Line(text="word " * (n % 40)) for n in range(1600)]),
+        reference=Reference(items=[Item(id=str(n), text="") for n in range(70)]),
+        labels=Segmentation.from_lines([Link.to(str(n // 100)) for n in range(1600)]),
+    )
+    show([lesson], "#line=1201")
+    expect(page.locator("#line-1201")).to_be_in_viewport()
+    page.eval_on_selector("#correct", "button => button.click()")
+    page.focus("#link-1201")
+    page.select_option("#link-1201", "69")
+    expect(page.locator(".worksheet .current")).to_contain_text("Problem 69")
+    expect(page.locator("#line-1201")).to_be_in_viewport()
 
 
 def test_a_correction_needs_only_the_keyboard(page, show, tmp_path):
@@ -289,7 +314,7 @@ def test_a_meeting_without_times_is_told_in_words(page, show):
     show([untimed(make_lesson(1))], domain="meeting")
     expect(page.get_by_role("heading", name="Agenda", exact=True)).to_be_visible()
     expect(page.locator(".items thead th")).to_have_text(
-        ["Item", "Visits", "Words", "Turns", "Chair", "Participants"]
+        ["Item", "Visits", "Words", "Turns", "Main speaker", "Other speakers"]
     )
     assert not re.search(r"\bmin\b|\d:\d\d", page.inner_text("main"))
 

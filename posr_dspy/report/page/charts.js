@@ -137,7 +137,7 @@ function timelines(chosen, { group }) {
 function groupTable(chosen, { group }) {
   const timed = chosen.some((lesson) => lesson.timed);
   const comparable = chosen.filter((lesson) => lesson.timed === timed);
-  const { unit, suffix } = MEASURES[timed ? "elapsed" : "words"];
+  const [unit, suffix] = timed ? [MINUTE, "minutes"] : [1, "words"];
   const median = (values, scale = 1) => values.length > 0 && count(quantile(values.sort((a, b) => a - b), 0.5) / scale);
   const discussed = (lesson) => [...rowsOf(lesson)].filter(([link, row]) => isItem(link) && row.visits).map(([, row]) => row);
 

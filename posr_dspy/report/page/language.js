@@ -1,7 +1,6 @@
 // The language tab: choosing two groups of segments, and showing the phrases that mark each.
 
 const TOP_PHRASES = 10;
-const CLEAR_Z = 1.96;
 
 /** A passage for each visit to a problem, listed or not. */
 function passagesOf(lesson) {
@@ -73,7 +72,7 @@ function language(chosen, settings, choice) {
     h(
       "p.note",
       "Phrases are pairs of words, with small words and numbers left out, ranked by the z-score of their log odds ratio (Monroe, Colaresi and Quinn, 2008). ",
-      `Below ${CLEAR_Z}, a difference may well be chance: read those phrases as leads.`,
+      `Read them as leads, not findings: a high score can come from chance, or from which ${wording.item}s each group covered.`,
     ),
   ];
 }

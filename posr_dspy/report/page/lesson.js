@@ -8,7 +8,7 @@ async function lessonView(lesson, back) {
   let correcting = false;
 
   function goTo(line) {
-    const row = document.getElementById(`line-${line + 1}`);
+    const row = lineElement(line);
     row?.focus({ preventScroll: true });
     row?.scrollIntoView({ block: "center" });
   }
@@ -20,19 +20,32 @@ async function lessonView(lesson, back) {
     goTo((lastVisit = starts[(starts.indexOf(lastVisit) + 1) % starts.length]));
   }
 
+  let shownLine;
   function onLine(line) {
+    shownLine = line;
     placed(cursor, lesson, { from: lines.at[line], to: lines.at[line] }).hidden = false;
     const { link } = lesson.segments[segmentAt(lesson, line)];
     const list = view.querySelector(".worksheet ol");
     [...list.children].forEach((entry, place) => entry.classList.toggle("current", place === worksheet.places.get(link)));
     const current = list.querySelector(".current");
-    if (current) list.scrollTop = current.offsetTop - list.clientHeight / 3;
+    if (current) list.scrollTop = current.offsetTop - list.clientHeight / 4;
   }
 
+  // The worksheet follows the reader down the transcript, once the line they chose is out of sight.
+  onscroll = () => {
+    const column = view.isConnected && view.querySelector(".transcript")?.getBoundingClientRect();
+    const chosen = document.activeElement.closest(".line")?.getBoundingClientRect();
+    if (!column || (chosen?.bottom > 0 && chosen.top < innerHeight)) return;
+    const row = document.elementFromPoint(column.left + column.width / 2, 0.6 * innerHeight)?.closest(".line");
+    if (row) onLine(Number(row.dataset.line));
+  };
+
   function redraw(focusId) {
-    const top = scrollY;
+    const topOfLine = () => lineElement(shownLine)?.getBoundingClientRect().top ?? -scrollY;
+    const before = topOfLine();
     draw();
-    scrollTo(0, top);
+    scrollBy(0, topOfLine() - before);
+    if (shownLine != null) onLine(shownLine);
     document.getElementById(focusId).focus({ preventScroll: true });
   }
 
@@ -135,7 +148,7 @@ function itemTable(lesson, visit) {
     lesson.timed && ["Time", time("elapsed")],
     lesson.timed && ["Speech", time("speech")],
     total.silence > 0 && ["Silence", time("silence")],
-    ["Visits", (row) => row.visits > 0 && count(row.visits)],
+    ["Visits", (row) => row !== total && count(row.visits)],
     ["Words", (row) => row.words > 0 && count(row.words)],
     ["Turns", (row) => row.turns > 0 && count(row.turns)],
     lesson.hasRoles && [capital(wording.tutor), share("tutor")],

@@ -38,7 +38,7 @@ function placed(element, lesson, { from, to }, length = lengthOf(lesson)) {
 function track(lesson, segments, length, tag, attributes) {
   const bands = bandsOf(lesson, segments).map((band) => {
     const title = `${titleOf(band.link)}, ${moment(lesson, band.from)} to ${moment(lesson, band.to)}`;
-    const label = h("span", markOf(band.link) || (band.link === SILENCE ? "silence" : ""));
+    const label = h(markOf(band.link).length > 1 ? "span.wide" : "span", markOf(band.link) || (band.link === SILENCE ? "silence" : ""));
     const element = h(`${tag}.band`, { title, "aria-label": title, tabindex: -1, ...attributes(band) }, label);
     return placed(painted(element, band.link, lesson.worksheet), lesson, band, length);
   });
@@ -51,7 +51,8 @@ function axis(from, to, unit, suffix) {
   const power = 10 ** Math.floor(Math.log10(span / 6));
   const step = [1, 2, 5, 10].map((n) => n * power).find((n) => span / n <= 7 && n >= 0.1) ?? 0.1;
   const ticks = [];
-  for (let n = Math.max(0, Math.ceil(from / unit / step)); n * step * unit <= to; n++) {
+  // A label at the very end would be cut off.
+  for (let n = Math.max(0, Math.ceil(from / unit / step)); n * step * unit <= to - (to - from) / 16; n++) {
     const left = extent(n * step * unit - from, to - from);
     ticks.push(h("span", { style: `left:${left}` }, count(n * step), ticks.length ? "" : ` ${suffix}`));
   }
@@ -84,7 +85,7 @@ function split(chosen) {
     h(
       "div.tile",
       h("dt", painted(h("span.chip", { "aria-hidden": true }, isItem(link) ? "#" : markOf(link)), link), partName(link)),
-      h("dd", h("b", timed ? about + duration(amount) : plural(amount, "word")), " ", percent(amount, whole)),
+      h("dd", h("b", !amount ? "None" : timed ? about + duration(amount) : plural(amount, "word")), " ", amount > 0 && percent(amount, whole)),
     ),
   );
   return h("dl.tiles", tiles);

@@ -1,6 +1,9 @@
 // The transcript in segments, with the controls that correct them.
 
 const DOUBTFUL = 70;
+// Past these sizes, a menu is filled only when it is used, and a segment is laid out only when it is in view.
+const LONG_LIST = 60;
+const LONG_TRANSCRIPT = 1500;
 
 /** For each line, whether the method gave its link less than a DOUBTFUL per cent chance. */
 function doubtfulLines(lesson, lines) {
@@ -12,6 +15,17 @@ function doubtfulLines(lesson, lines) {
   );
 }
 
+/** A line's element, with the segments around it laid out, so that it will not move once it is in view. */
+function lineElement(line) {
+  const row = document.getElementById(`line-${line + 1}`);
+  let section = row?.parentElement;
+  for (let lines = 0; section && lines < 100; section = section.previousElementSibling) {
+    section.style.contentVisibility = "visible";
+    if (section !== row.parentElement) lines += section.childElementCount;
+  }
+  return row;
+}
+
 /** `apply(edit, line)` is given only while correcting. `onLine` hears which line has the focus. */
 function transcriptView(lesson, lines, onLine, apply) {
   const doubtful = doubtfulLines(lesson, lines);
@@ -21,7 +35,7 @@ function transcriptView(lesson, lines, onLine, apply) {
   function lineRow(line, opens) {
     const row = h(
       "div.line",
-      { id: `line-${line + 1}`, tabindex: -1, onfocus: () => select(row, line) },
+      { id: `line-${line + 1}`, "data-line": line, tabindex: -1, onfocus: () => select(row, line) },
       h("span.when", lines.start[line] == null ? String(line + 1) : clock(lines.start[line] * 1000)),
       h("span.who", { title: speakerOf(line) }, (opens || speakerOf(line) !== speakerOf(line - 1)) && speakerOf(line)),
       h("span.said", { dir: "auto" }, lines.text[line]),
@@ -48,16 +62,24 @@ function transcriptView(lesson, lines, onLine, apply) {
     row.append(tools);
   }
 
+  const choices = [...rowsOf(lesson).keys()].filter((link) => link !== SILENCE).map((link) => {
+    const text = lesson.worksheet.texts.get(link);
+    return [link, titleOf(link) + (text ? `: ${text.slice(0, 45)}` : "")];
+  });
+  function linkMenu(start, link, i) {
+    const onchange = ({ target }) => apply(EDITS.relink(target.value), start, target.id);
+    const attributes = { id: `link-${start + 1}`, "aria-label": `Link of segment ${i + 1}`, onchange };
+    if (choices.length <= LONG_LIST) return menu(attributes, choices, link);
+    const onfocus = ({ target }) => fill(target, [...menu({}, choices, link).options]).value = link;
+    return menu({ ...attributes, onfocus }, choices.filter(([choice]) => choice === link), link);
+  }
+
   function heading({ start, link, totals, confidence }, i) {
     const { worksheet } = lesson;
-    const choices = () => [...rowsOf(lesson).keys()].filter((choice) => choice !== SILENCE).map((choice) => [
-      choice, titleOf(choice) + (worksheet.texts.get(choice) ? `: ${worksheet.texts.get(choice).slice(0, 45)}` : ""),
-    ]);
-    const onchange = ({ target }) => apply(EDITS.relink(target.value), start, target.id);
     return h(
       "header",
       chip(link, worksheet),
-      apply ? menu({ id: `link-${start + 1}`, "aria-label": `Link of segment ${i + 1}`, onchange }, choices(), link) : h("h3", titleOf(link)),
+      apply ? linkMenu(start, link, i) : h("h3", titleOf(link)),
       h("span.quiet", lesson.timed ? (totals.estimated ? "≈ " : "") + clock(totals.elapsed) : plural(totals.words, "word")),
       confidence != null && confidence < DOUBTFUL && h("span.badge", `doubtful: ${confidence}% sure`),
       Boolean(apply) && i > 0 && h("button", { onclick: () => apply(EDITS.join, start) }, "Join to the one above"),
@@ -67,7 +89,8 @@ function transcriptView(lesson, lines, onLine, apply) {
 
   const sections = lesson.segments.map((segment, i) => {
     const rows = Array.from({ length: endOf(lesson, i) - segment.start }, (_, n) => lineRow(segment.start + n, n === 0));
-    return painted(h("section.segment", heading(segment, i), rows), segment.link, lesson.worksheet);
+    const style = lesson.lineCount > LONG_TRANSCRIPT && `content-visibility:auto;contain-intrinsic-height:auto ${2.4 * rows.length}em`;
+    return painted(h("section.segment", { style }, heading(segment, i), rows), segment.link, lesson.worksheet);
   });
   return arrowKeys(h("div.transcript", sections), ".line", "ArrowUp", "ArrowDown");
 }
