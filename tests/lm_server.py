@@ -190,5 +190,5 @@ def _answer(request, spans):
         "label": Counter(labels.values()).most_common(1)[0][0],
         "labels": [labels[int(line)] for line in headed],
     }
-    example = json.loads(re.findall(r"^\{.*\}$", question, re.M)[-1].replace(", ...", ""))
+    example = json.loads(re.findall(r"^\{.*\}$", question, re.M)[-1].replace(", ...", "").replace("N", "0"))
     return json.dumps({name: shapes.get(name, "Some thought.") for name in example})

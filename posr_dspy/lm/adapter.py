@@ -20,19 +20,22 @@ from pydantic import BaseModel, ValidationError, create_model
 from pydantic_core import to_jsonable_python
 
 from posr_dspy.core.errors import ModelError
-from posr_dspy.lm.errors import ContextError, ReplyError
+from posr_dspy.lm.errors import ContextError, ReplyError, UnansweredError
 from posr_dspy.lm.model import Model
 from posr_dspy.lm.usage import Reply, Usage
 
 Values = dict[str, Any]
 Schema = dict[str, Any]
 
+_CUT_OFF = "it was cut off before its end"
+
 
 class StrictAdapter(dspy.Adapter):
     """Asks one question.
 
     `check` raises ReplyError for values that make no sense. `limits` narrows fields of the
-    reply's schema by name, for servers that enforce one. `guess` is the reply that a dry run assumes.
+    reply's schema by name (`name[]` for a list's members), for servers that enforce one.
+    `guess` is the reply that a dry run assumes.
     """
 
     def __init__(
@@ -54,17 +57,22 @@ class StrictAdapter(dspy.Adapter):
         variant = lm_kwargs.get("rollout_id", lm.kwargs.get("rollout_id"))
         try:
             return [self._attempt(lm, signature, request, request, variant)]
-        except ReplyError as fault:
-            note = f"\n\nAn earlier reply to this could not be used: {fault}. Reply again, in the form above."
+        except ReplyError as error:
+            fault = str(error)
+        note = f"\n\nAn earlier reply to this could not be used: {fault}. Reply again, in the form above."
         # The note joins the last message, since some chat templates refuse two user turns in a row.
         corrected = (*request.messages[:-1], lm15.Message.user(request.messages[-1].text + note))
         try:
             return [self._attempt(lm, signature, replace(request, messages=corrected), request, variant)]
-        except ReplyError as fault:
+        except ReplyError as error:
             remedy = (
-                "Raise --reply-tokens" if "cut off" in str(fault) else "Run it again, or use a stronger model"
+                "Raise --reply-tokens" if str(error) == _CUT_OFF else "Try again, or use a stronger model"
             )
-            raise ReplyError(f"The model {lm.model} twice gave no usable reply: {fault}. {remedy}.") from None
+            raise ReplyError(f"The model {lm.model} twice gave no usable reply: {error}. {remedy}.") from None
+        except UnansweredError:
+            raise ReplyError(
+                f"The reply in the batch file cannot be used: {fault}. Add --batch-out to ask again."
+            ) from None
 
     def _attempt(self, lm: Any, signature: Any, request: Any, original: Any, variant: object) -> Values:
         if not isinstance(lm, Model):
@@ -79,12 +87,13 @@ class StrictAdapter(dspy.Adapter):
         except ReplyError:
             lm.remember(body, variant, reply, usable=False)
             raise
-        lm.remember(lm.body(original), variant, reply)
+        # A corrected reply answers the original question, unless a replay must retrace both steps.
+        lm.remember(body if lm.settings.replay_folder else lm.body(original), variant, reply)
         return values
 
     def _read(self, signature: Any, reply: Reply) -> Values:
         if reply.cut_off:
-            raise ReplyError("it was cut off before its end")
+            raise ReplyError(_CUT_OFF)
         values = self.parse(signature, reply.text)
         self._check(values)
         return values
@@ -176,7 +185,7 @@ def _tidy(schema: Schema, limits: Mapping[str, Schema]) -> Schema:
                 "additionalProperties": False,
             }
         if "items" in node:
-            return {"type": "array", "items": tidy(node["items"], field)}
+            return {"type": "array", "items": tidy(node["items"], f"{field}[]")} | limits.get(field, {})
         return {"type": node["type"]} | limits.get(field, {})
 
     return tidy(schema, "")
@@ -191,7 +200,7 @@ def _example(node: Schema) -> str:
         )
     if "items" in node:
         return f"[{_example(node['items'])}, ...]"
-    return "0" if node["type"] == "integer" else '"..."'
+    return "N" if node["type"] == "integer" else '"..."'
 
 
 def _as_json(values: Values) -> str:

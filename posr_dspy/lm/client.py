@@ -1,33 +1,30 @@
-"""Sending one request through litellm's router, with retries, inside the budget."""
+"""Getting one reply from a server: rate limits, retries and fallbacks, all inside the budget."""
 
 import random
 import threading
 import time
 from functools import lru_cache
-from typing import Any
 
 from dspy import lm15
-from dspy.clients.engines.litellm_errors import to_lm15_error
 
-from posr_dspy.core.errors import ModelError, UsageError
+from posr_dspy.core.errors import ModelError
 from posr_dspy.lm.budget import Budget
-from posr_dspy.lm.completion import Completion
 from posr_dspy.lm.errors import ContextError
 from posr_dspy.lm.facts import look_up
-from posr_dspy.lm.library import load_litellm
 from posr_dspy.lm.pace import Pace
-from posr_dspy.lm.settings import ModelSettings, from_environment
+from posr_dspy.lm.router import Router
+from posr_dspy.lm.settings import ModelSettings
 from posr_dspy.lm.tokens import OTHER_TOKENIZERS, Body, request_tokens
 from posr_dspy.lm.usage import Reply
 
 RETRIES = 4
+RETRIES_BEFORE_FALLBACK = 1
 TIMEOUT = 300.0
 FIRST_WAIT = 1.0
 LONGEST_WAIT = 120.0
 
 _TRANSIENT = (lm15.RateLimitError, lm15.ServerError, lm15.TimeoutError, lm15.TransportError)
 _ADVICE = {
-    lm15.ContextLengthError: "found the prompt too long. Use a model with a longer context",
     lm15.AuthError: "got no key, or refused it. Set the provider's variable, such as OPENAI_API_KEY",
     lm15.BillingError: "is out of credit. Check the account with the provider",
     lm15.RateLimitError: "kept refusing calls as too many. Use fewer --workers, or set rpm in --lm-config",
@@ -44,104 +41,73 @@ class Client:
     """One model with its fallbacks. Threads share it, and with it the connections and rate limits."""
 
     def __init__(self, settings: ModelSettings) -> None:
-        config = settings.deployments
         self._name = settings.name
-        self._routing = routing = config.routing
-        self._entries = config.reachable(settings.name)
-        self._retries = next(n for n in (settings.retries, routing.num_retries, RETRIES) if n is not None)
-        self._timeout = settings.timeout or routing.timeout or routing.request_timeout or TIMEOUT
-        self._reachable = [look_up(entry, settings) for entry in self._entries]
-        group = self._reachable[: len(config.group(settings.name))]
-        self.facts = min(group, key=lambda facts: facts.context_tokens or float("inf"))
-        self.is_priced = all(facts.price for facts in self._reachable)
-        self._requests = _pace([facts.rpm for facts in group])
-        self._tokens = _pace([facts.tpm for facts in group])
-        if settings.is_live:
-            self._router = self._open_router()
+        self._routing = settings.deployments.routing
+        self._groups = {name: _Group(name, settings) for name in self._routing.reachable(settings.name)}
+        own = self._groups[settings.name].facts
+        self.facts = min(own, key=lambda facts: facts.context_tokens or float("inf"))
+        self.is_priced = all(facts.price for group in self._groups.values() for facts in group.facts)
 
     def send(self, body: Body, budget: Budget) -> Reply:
-        tokens = request_tokens(body)
-        longest = body.get("max_tokens") or body["max_completion_tokens"]
-        most = max(facts.cost(tokens * OTHER_TOKENIZERS, longest) or 0.0 for facts in self._reachable)
-        attempt = 0
-        while True:
-            if self._requests:
-                self._requests.wait(1)
-            if self._tokens:
-                self._tokens.wait(tokens)
-            while not budget.reserve(most):
-                time.sleep(0.05)
-            # Unless the server says otherwise, it may have done the work and billed it.
-            cost = most
+        names, failures = [self._name], []
+        for name in names:
             try:
-                reply = self._complete(body)
-                cost = reply.usage.cost or 0.0
-                return reply
-            except lm15.LM15Error as error:
-                failure = error
-                cost = most if isinstance(error, lm15.TimeoutError) else 0.0
-            finally:
-                budget.settle(most, cost)
-            if attempt == self._retries or not isinstance(failure, _TRANSIENT):
-                raise self._explain(failure)
-            backoff = FIRST_WAIT * 2**attempt * random.uniform(0.5, 1)
-            time.sleep(min(max(failure.retry_after or 0, backoff), LONGEST_WAIT))
-            attempt += 1
+                return self._groups[name].send(body, budget)
+            except lm15.LM15Error as failure:
+                failures.append(failure)
+                others = self._routing.after(name, too_long=isinstance(failure, lm15.ContextLengthError))
+                names += [other for other in others if other not in names]
+        if any(isinstance(failure, lm15.ContextLengthError) for failure in failures):
+            raise ContextError(f"The prompt is too long for {self._name}. Use a model with a longer context.")
+        advice = next(text for kind, text in _ADVICE.items() if isinstance(failures[0], kind))
+        also = " Its fallbacks failed too." if len(failures) > 1 else ""
+        raise ModelError(f"The model {self._name} {advice}.{also}")
 
-    def _complete(self, body: Body) -> Reply:
+
+class _Group:
+    """The deployments under one name."""
+
+    def __init__(self, name: str, settings: ModelSettings) -> None:
+        entries, routing = settings.deployments.group(name), settings.deployments.routing
+        self.facts = [look_up(entry, settings) for entry in entries]
+        usual = RETRIES_BEFORE_FALLBACK if routing.after(name, too_long=False) else RETRIES
+        self._retries = next(n for n in (settings.retries, routing.num_retries, usual) if n is not None)
+        self._requests = Pace([facts.rpm for facts in self.facts])
+        self._tokens = Pace([facts.tpm for facts in self.facts])
+        self._surcharge = 1.0
+        if settings.is_live:
+            timeout = settings.timeout or routing.timeout or routing.request_timeout or TIMEOUT
+            self._router = Router(entries, self.facts, timeout)
+
+    def send(self, body: Body, budget: Budget) -> Reply:
+        for retry in range(self._retries):
+            try:
+                return self._attempt(body, budget)
+            except _TRANSIENT as failure:
+                backoff = FIRST_WAIT * 2 ** min(retry, 10) * random.uniform(0.5, 1)
+                time.sleep(min(max(failure.retry_after or 0, backoff), LONGEST_WAIT))
+        return self._attempt(body, budget)
+
+    def _attempt(self, body: Body, budget: Budget) -> Reply:
+        tokens, longest = request_tokens(body), body.get("max_tokens") or body["max_completion_tokens"]
+        self._requests.wait(1)
+        self._tokens.wait(tokens)
+        bound = max(facts.cost(tokens * OTHER_TOKENIZERS, longest) or 0.0 for facts in self.facts)
+        while not budget.reserve(reserved := bound * self._surcharge):
+            time.sleep(0.05)
+        # Until the server says otherwise, it may have done the work and billed it.
+        cost = reserved
         try:
-            raw = self._router.completion(**body | {"model": self._entries[0].model_name})
-        except Exception as error:
-            known = to_lm15_error(error)
-            raise known if isinstance(known, lm15.LM15Error) else lm15.ProviderError("") from None
-        facts = self._reachable[int(raw._hidden_params["model_id"].removeprefix("posr-"))]
-        return Completion.model_validate(raw, from_attributes=True).reply(body, facts)
-
-    def _explain(self, failure: Any) -> ModelError:
-        advice = next(text for kind, text in _ADVICE.items() if isinstance(failure, kind))
-        kind = ContextError if isinstance(failure, lm15.ContextLengthError) else ModelError
-        return kind(f"The model {self._name} {advice}.")
-
-    def _open_router(self) -> Any:
-        deployments = []
-        for number, (entry, facts) in enumerate(zip(self._entries, self._reachable, strict=True)):
-            for value in entry.litellm_params.values():
-                if value is not None and from_environment(value) is None:
-                    raise UsageError(f"The model {entry.model_name} needs {value}. Set that variable.")
-            params = {key: from_environment(value) for key, value in entry.litellm_params.items()}
-            params |= {"model": f"{facts.provider}/{facts.model}", "num_retries": 0, "max_retries": 0}
-            if facts.provider.startswith("ollama"):
-                params["num_ctx"] = facts.context_tokens
-            if facts.provider == "openai" and not (params.get("api_key") or _openai_key()):
-                if not facts.endpoint:
-                    raise UsageError(f"The model {entry.model_name} needs a key. Set OPENAI_API_KEY.")
-                # Local servers need no key, but OpenAI's client does not start without one.
-                params["api_key"] = "none"
-            deployments.append(
-                {
-                    "model_name": entry.model_name,
-                    "litellm_params": params,
-                    "model_info": {"id": f"posr-{number}"},
-                }
-            )
-        rules = self._routing.model_dump(exclude={"num_retries", "timeout", "request_timeout"})
-        # Retries are made in `send`, where each is paced and counted against the budget.
-        return load_litellm().Router(
-            deployments,
-            num_retries=0,
-            timeout=self._timeout,
-            disable_cooldowns=True,
-            default_litellm_params={"drop_params": True},
-            **{name: rule for name, rule in rules.items() if rule},
-        )
-
-
-def _openai_key() -> object:
-    return from_environment("os.environ/OPENAI_API_KEY")
-
-
-def _pace(limits: list[int | None]) -> Pace | None:
-    return Pace(sum(filter(None, limits))) if all(limits) else None
+            reply = self._router.complete(body)
+            cost = reply.usage.cost or 0.0
+        except lm15.LM15Error as failure:
+            cost = reserved if isinstance(failure, lm15.TimeoutError) else 0.0
+            raise
+        finally:
+            # A server that once bills past the bound, as for hidden thinking, is expected to do so again.
+            self._surcharge = max(self._surcharge, cost / bound if bound else 0)
+            budget.settle(reserved, cost)
+        return reply
 
 
 def open_client(settings: ModelSettings) -> Client:

@@ -28,12 +28,27 @@ class Routing(BaseModel, frozen=True):
 
     fallbacks: list[dict[str, list[str]]] = Field(default_factory=list)
     context_window_fallbacks: list[dict[str, list[str]]] = Field(default_factory=list)
-    content_policy_fallbacks: list[dict[str, list[str]]] = Field(default_factory=list)
     default_fallbacks: list[str] = Field(default_factory=list)
     model_group_alias: dict[str, str] = Field(default_factory=dict)
     num_retries: int | None = Field(default=None, ge=0)
     timeout: float | None = Field(default=None, gt=0)
     request_timeout: float | None = Field(default=None, gt=0)
+
+    def after(self, name: str, too_long: bool) -> list[str]:
+        """The models to try, in order, when `name` has failed."""
+        for rules in ([self.context_window_fallbacks] if too_long else []) + [self.fallbacks]:
+            for key in (name, self.model_group_alias.get(name, name), "*"):
+                if found := [other for rule in rules for other in rule.get(key, [])]:
+                    return found
+        return [other for other in self.default_fallbacks if other != name]
+
+    def reachable(self, name: str) -> list[str]:
+        """`name`, and every model that it could fall back on."""
+        names = [name]
+        for known in names:
+            others = dict.fromkeys(self.after(known, too_long=False) + self.after(known, too_long=True))
+            names += [other for other in others if other not in names]
+        return names
 
 
 class Config(BaseModel, frozen=True):
@@ -50,16 +65,6 @@ class Config(BaseModel, frozen=True):
     def group(self, name: str) -> list[Entry]:
         name = self.routing.model_group_alias.get(name, name)
         return [entry for entry in self.model_list if entry.model_name == name]
-
-    def reachable(self, name: str) -> list[Entry]:
-        """The deployments of `name`, then those of every model that it could fall back on."""
-        routing = self.routing
-        rules = routing.fallbacks + routing.context_window_fallbacks + routing.content_policy_fallbacks
-        names = list(dict.fromkeys([routing.model_group_alias.get(name, name), *routing.default_fallbacks]))
-        for known in names:
-            for rule in rules:
-                names += [other for other in rule.get(known, rule.get("*", [])) if other not in names]
-        return [entry for known in names for entry in self.group(known)]
 
 
 def read_config(path: str | Path) -> Config:

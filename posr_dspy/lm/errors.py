@@ -11,5 +11,9 @@ class ReplyError(ModelError):
     """A reply that is cut off, cannot be parsed, or names a line or item that does not exist."""
 
 
+class UnansweredError(ModelError):
+    """A request to which the batch files hold no reply."""
+
+
 class AwaitingBatch(PosrError):
     """Not a failure: a request was put aside for a batch file, and the lesson waits for its reply."""

@@ -26,6 +26,8 @@ class _Listed(BaseModel):
     output_cost_per_token: NonNegativeFloat | None = None
     max_input_tokens: PositiveInt | None = None
     max_output_tokens: PositiveInt | None = None
+    max_tokens: PositiveInt | None = None
+    temperature: NonNegativeFloat | None = None
     num_ctx: PositiveInt | None = None
     supports_reasoning: bool | None = None
     supports_response_schema: bool | None = None
@@ -44,6 +46,7 @@ class Facts:
     context_tokens: int | None
     reply_tokens: int
     thinks: bool
+    temperature: float | None
     takes_schema: bool
     rpm: int | None
     tpm: int | None
@@ -57,7 +60,9 @@ def look_up(entry: Entry, settings: ModelSettings) -> Facts:
     model, provider = _split_name(entry)
     endpoint = str(params.get("api_base") or endpoint_in_environment(entry) or "")
     try:
-        listed = _Listed.model_validate(_table_row(model, provider) | entry.model_info | params)
+        listed = _Listed.model_validate(
+            _table_row(model, provider) | entry.model_info | {"max_tokens": None} | params
+        )
     except ValidationError as error:
         first = error.errors()[0]
         raise UsageError(f"In the model {entry.model_name}, {first['loc'][0]}: {first['msg']}.") from None
@@ -89,8 +94,10 @@ def look_up(entry: Entry, settings: ModelSettings) -> Facts:
         endpoint=endpoint or None,
         price=price,
         context_tokens=context,
-        reply_tokens=settings.reply_tokens or min(limit for limit in limits if limit),
+        reply_tokens=settings.reply_tokens or listed.max_tokens or min(limit for limit in limits if limit),
         thinks=thinks,
+        # Models that think refuse a temperature of 0.
+        temperature=listed.temperature if thinks else listed.temperature or 0.0,
         takes_schema=self_hosted if schema is None else schema,
         rpm=listed.rpm,
         tpm=listed.tpm,

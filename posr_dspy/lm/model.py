@@ -12,12 +12,12 @@ from dspy.clients.call_result import CallResult, combine
 from dspy.clients.execution import finalize, prepare
 from dspy.clients.lm15_boundary import request_kwargs
 
-from posr_dspy.core.errors import ModelError, UsageError
+from posr_dspy.core.errors import UsageError
 from posr_dspy.lm import batch
 from posr_dspy.lm import cache as replies
 from posr_dspy.lm.budget import Budget
 from posr_dspy.lm.client import open_client
-from posr_dspy.lm.errors import AwaitingBatch, ContextError, ReplyError
+from posr_dspy.lm.errors import AwaitingBatch, ContextError, ReplyError, UnansweredError
 from posr_dspy.lm.settings import ModelSettings
 from posr_dspy.lm.tokens import OTHER_TOKENIZERS, Body, count_tokens, request_tokens
 from posr_dspy.lm.usage import Reply, Usage
@@ -59,10 +59,7 @@ class Model(dspy.BaseLM):
                 f"The price of {settings.name} or of a fallback is unknown, so --max-cost cannot hold. "
                 "Give --price, or input_cost_per_token and output_cost_per_token in --lm-config."
             )
-        # Models that think refuse a temperature.
-        super().__init__(
-            settings.name, temperature=None if facts.thinks else 0.0, max_tokens=facts.reply_tokens
-        )
+        super().__init__(settings.name, temperature=facts.temperature, max_tokens=facts.reply_tokens)
 
     @property
     def usage(self) -> Usage:
@@ -158,7 +155,7 @@ class Model(dspy.BaseLM):
             if name in results:
                 return results[name].reply(body, self.facts, batch.PRICE_SHARE)
         if not self.settings.batch_out:
-            raise ModelError(
+            raise UnansweredError(
                 "The batch file has no reply to one of the requests. Use the same model, method and files "
                 "as for --batch-out, or add --batch-out to write the requests that are still open."
             )

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -14,18 +15,7 @@ from posr_dspy.lm.config import Config, Entry
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 # These decide how a server is reached or billed, and not what it answers.
-_NOT_ANSWERS = (
-    "key",
-    "secret",
-    "header",
-    "credential",
-    "_token",
-    "rpm",
-    "tpm",
-    "timeout",
-    "retries",
-    "weight",
-)
+_NOT_ANSWERS = re.compile("key|secret|header|credential|_token$|cost|rpm|tpm|timeout|retries|weight")
 
 
 class ModelSettings(BaseModel, frozen=True, extra="forbid"):
@@ -54,9 +44,10 @@ class ModelSettings(BaseModel, frozen=True, extra="forbid"):
 
     @model_validator(mode="after")
     def _parts_go_together(self) -> Self:
-        if self.config and not self.config.group(self.name):
-            names = ", ".join(dict.fromkeys(entry.model_name for entry in self.config.model_list))
-            raise UsageError(f"The configuration has no model_name {self.name!r}. Use one of: {names}.")
+        for name in self.deployments.routing.reachable(self.name):
+            if not self.deployments.group(name):
+                names = ", ".join(dict.fromkeys(entry.model_name for entry in self.deployments.model_list))
+                raise UsageError(f"The configuration has no model_name {name!r}. Use one of: {names}.")
         if self.config and self.api_base:
             raise UsageError("--api-base does not go with --lm-config. Put api_base in the configuration.")
         if self.api_base and not self.api_base.startswith(("http://", "https://")):
@@ -85,10 +76,11 @@ class ModelSettings(BaseModel, frozen=True, extra="forbid"):
             {
                 key: from_environment(value)
                 for key, value in entry.litellm_params.items()
-                if not any(word in key for word in _NOT_ANSWERS)
+                if not _NOT_ANSWERS.search(key)
             }
             | {"endpoint": endpoint_in_environment(entry)}
-            for entry in self.deployments.reachable(self.name)
+            for name in self.deployments.routing.reachable(self.name)
+            for entry in self.deployments.group(name)
         ]
         return hashlib.sha256(json.dumps(answering, sort_keys=True, default=str).encode()).hexdigest()[:16]
 

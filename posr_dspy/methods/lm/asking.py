@@ -12,6 +12,7 @@ from posr_dspy.lm.adapter import StrictAdapter, Values
 from posr_dspy.methods.lm.answers import Labels
 
 LINES_A_SEGMENT = 40
+LONGEST_BOUND = 50
 
 
 @dataclass(frozen=True)
@@ -29,15 +30,26 @@ class Question:
             raise UsageError(
                 "This method needs a language model. Name one with --lm, or use Model(NAME).active()."
             )
-        line = {"minimum": self.lines.start, "maximum": self.lines.stop - 1}
-        limits: dict[str, Values] = dict.fromkeys(("line", "first", "last", "starts"), line)
-        limits |= {name: {"enum": self.labels.all} for name in ("label", "labels")}
-        with dspy.context(adapter=StrictAdapter(self.read, limits, self.guess)):
+        with dspy.context(adapter=StrictAdapter(self.read, self._limits(), self.guess)):
             return self.read(dict(predictor(**self.inputs)))
 
     def demonstration(self, predictor: Any, answer: Values) -> dspy.Example:
         outputs = {name: answer[name] for name in predictor.signature.output_fields if name in answer}
         return dspy.Example(**self.inputs, **outputs).with_inputs(*self.inputs)
+
+    def _limits(self) -> dict[str, Values]:
+        """What a server that enforces schemas can rule out. Small models need it most."""
+        line, label = {"minimum": self.lines.start, "maximum": self.lines.stop - 1}, {"enum": self.labels.all}
+        limits: dict[str, Values] = {"line": line, "first": line, "last": line, "starts[]": line}
+        limits |= {"label": label, "labels[]": label}
+        # Servers unroll a list's bound into their grammar, and refuse a large one.
+        if len(self.lines) <= LONGEST_BOUND:
+            limits |= {
+                name: {"maxItems": len(self.lines)} for name in ("segments", "starts", "spans", "discussions")
+            }
+        if 0 < (count := len(self.guess.get("labels", ()))) <= LONGEST_BOUND:
+            limits["labels"] = {"minItems": count, "maxItems": count}
+        return limits
 
 
 def typical_segments(lines: range) -> Segmentation:

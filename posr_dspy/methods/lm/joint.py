@@ -21,7 +21,7 @@ class SegmentAndLink(dspy.Signature):
     items: str = dspy.InputField(desc="each with its id in brackets")
     transcript: str = dspy.InputField(desc="numbered lines; the speaker is named where it changes")
     segments: list[Start] = dspy.OutputField(
-        desc="each one's first line and label, from the first line shown"
+        desc="each one's first line and label (an id, off-list or informal), from the first line shown"
     )
 
 

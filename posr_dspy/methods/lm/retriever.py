@@ -25,7 +25,7 @@ class LinkSegment(dspy.Signature):
 
     items: str = dspy.InputField(desc="each with its id in brackets")
     transcript: str = dspy.InputField(desc="numbered lines; the speaker is named where it changes")
-    label: str = dspy.OutputField()
+    label: str = dspy.OutputField(desc="an id, off-list or informal")
 
 
 class LMRetriever(Retriever):

@@ -30,7 +30,7 @@ class CorrectDraft(dspy.Signature):
         desc="numbered lines, some skipped or shortened; [draft: LABEL] starts a segment of the draft"
     )
     segments: list[Start] = dspy.OutputField(
-        desc="each one's first line and label, from the first line shown"
+        desc="each one's first line and label (an id, off-list or informal), from the first line shown"
     )
 
 
@@ -45,7 +45,7 @@ class Review(Method):
         if not (isinstance(share, int | float) and 0 < share <= 1):
             raise UsageError(f"The share must be a number above 0 and at most 1, such as 0.3, not {share!r}.")
         self.share = share
-        self.local = Local()
+        self.local = Local(domain)
         self.predict = predictor(REVIEWING, CorrectDraft, domain, signature)
 
     def forward(
