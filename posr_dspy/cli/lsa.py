@@ -1,10 +1,9 @@
 """`posr lsa`: measure TF-IDF, LSA and Feature LSA on a test collection."""
 
 import argparse
-import json
 from pathlib import Path
 
-from posr_dspy.cli.console import print_table
+from posr_dspy.cli.study_output import print_figures
 from posr_dspy.evaluation.lsa import DEPTH, measure_lsa
 from posr_dspy.methods.lsa.space import DIMENSIONS
 
@@ -26,11 +25,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace) -> int:
     figures = measure_lsa(arguments.data, arguments.dimensions, arguments.depth, arguments.split)
-    if arguments.json:
-        print(json.dumps(figures, indent=2))
-    else:
-        columns = list(dict.fromkeys(name for row in figures.values() for name in row))
-        print_table(
-            ["method", *columns], [[method, *map(row.get, columns)] for method, row in figures.items()]
-        )
+    print_figures(figures, "method", arguments.json)
     return 0

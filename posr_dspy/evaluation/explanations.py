@@ -19,7 +19,11 @@ def measure_mining(data: str | Path, encoder: str = OFFLINE_ENCODER) -> dict[str
         return sum(mathdial.moves[one.message.lesson, one.message.line] == "telling" for one in found)
 
     figures = {}
-    for name, published, folds in [("ours", False, FOLDS), ("published", True, 1), ("published+folds", True, FOLDS)]:
+    for name, published, folds in [
+        ("ours", False, FOLDS),
+        ("published", True, 1),
+        ("published+folds", True, FOLDS),
+    ]:
         mined = mine_explanations(lessons, mathdial.bank, encoder=encoder, published=published, folds=folds)
         figures[name] = {
             f"telling_in_top_{TOP}": telling(mined.ranked[:TOP]),

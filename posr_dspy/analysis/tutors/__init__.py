@@ -1,0 +1,1 @@
+"""Comparing two groups of tutors, problem by problem (Kim, Chae and Glass)."""
