@@ -11,7 +11,7 @@ from posr_dspy.methods.registry import SEGMENTERS
 from posr_dspy.programs.program import BUILTIN, Program
 from posr_dspy.readers.datasets import read_dataset
 
-BY_WORDS = ["top10", "top20", "jaccard", "tfidf", "bm25"]
+BY_WORDS = ["top10", "top20", "jaccard", "tfidf", "bm25", "lsa", "flsa"]
 PLAN = [
     ("lesson", "lessonlink", [*BY_WORDS, "stage-avg", "stage-max", "colbert"]),
     ("meeting", "qmsum", BY_WORDS),

@@ -19,6 +19,7 @@ from posr_dspy.evaluation.results import Evaluation, write_lesson_rows
 from posr_dspy.lm.budget import Budget
 from posr_dspy.lm.settings import ModelSettings
 from posr_dspy.methods.local.module import Local
+from posr_dspy.methods.registry import settings_of
 from posr_dspy.metrics import Formulas
 from posr_dspy.programs.program import Program, load_program, open_program
 from posr_dspy.readers.datasets import dataset_domain
@@ -96,7 +97,7 @@ def _evaluate_all(
     for program in programs.values():
         model_for(program, model)  # A missing model is reported before the other methods take their time.
     ready_made = [evaluate_predictions(path, lessons, arguments.formulas) for path in arguments.predictions]
-    budget = model and Budget(model.max_cost)
+    budget = Budget(model.max_cost) if model else None
     evaluations = []
     for name, program in programs.items():
         with progress(name) as advance:
@@ -127,10 +128,15 @@ def _programs(arguments: argparse.Namespace, model: ModelSettings | None) -> dic
             methods.remove(program.method)
 
     settings = method_settings(arguments)
-    if settings and not methods:
-        raise UsageError("--set and --signature need a --method. A saved program keeps its own settings.")
+    if unused := set(settings).difference(*map(settings_of, methods)):
+        raise UsageError(f"No --method has the setting {min(unused)!r}, and a saved program keeps its own.")
     domain = dataset_domain(arguments.data)
-    programs = {name: load_program(name, domain, **settings) for name in methods}
+    programs = {
+        name: load_program(
+            name, domain, **{key: settings[key] for key in settings.keys() & settings_of(name)}
+        )
+        for name in methods
+    }
     for path, program in saved.items():
         programs[str(path) if program.method in programs else program.method] = program
     return {name: programs[name] for name in [*order, *programs]}

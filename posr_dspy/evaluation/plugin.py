@@ -71,7 +71,7 @@ def posr_budget(posr_model: "ModelSettings | None") -> "Budget | None":
     """What all the tests' calls to the model may cost together."""
     from posr_dspy.lm.budget import Budget
 
-    return posr_model and Budget(posr_model.max_cost)
+    return Budget(posr_model.max_cost) if posr_model else None
 
 
 @pytest.fixture

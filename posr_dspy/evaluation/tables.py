@@ -84,7 +84,7 @@ class _Bench:
     results: dict[tuple[str, bool], Evaluation] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.budget = self.model and Budget(self.model.max_cost)
+        self.budget = Budget(self.model.max_cost) if self.model else None
         self.learned = {lesson.transcript.fingerprint for lesson in self.train}
         self.scored = {lesson.transcript.fingerprint for lesson in readable(self.lessons)}
         if self.learned & self.scored:

@@ -20,8 +20,8 @@ class Windows:
 
     def count(self, boundaries: Integers) -> Integers:
         ordered = np.sort(boundaries)  # Overlapping speech puts times out of order.
-        inside = ordered.searchsorted(self.last, "right") - ordered.searchsorted(self.first, "left")
-        return np.maximum(inside, 0)
+        inside: Integers = ordered.searchsorted(self.last, "right") - ordered.searchsorted(self.first, "left")
+        return inside.clip(min=0)
 
     def pk(self, gold: Integers, predicted: Integers) -> float:
         return float(np.mean((self.count(gold) > 0) != (self.count(predicted) > 0)))

@@ -140,6 +140,11 @@ def test_adapting_applies_to_the_methods_that_can(posr_eval):
     assert (status, list(found)) == (0, ["local", "gold+bm25"])
 
 
+def test_a_setting_goes_to_the_methods_that_have_it(posr_eval):
+    _, found, _ = posr_eval("--method", "gold+bm25", "--method", ANNOUNCED, "--set", "fail_over=0", "--json")
+    assert [each["failed"] for each in found.values()] == [0, 4]
+
+
 def test_the_texts_formulas_move_the_windows_only(posr_eval):
     published, text = (
         posr_eval("--method", "texttiling+bm25", "--formulas", name, "--json")[1]["texttiling+bm25"]

@@ -62,7 +62,7 @@ def _late_interaction(talk: Sequence[str], reference: Reference, query_tokens: i
     lengths = np.minimum(blocks * _TRAINED_QUERY_TOKENS, query_tokens)
     scores = np.zeros((len(talk), len(reference)))
     for length in np.unique(lengths):
-        rows = np.flatnonzero(lengths == length)
+        rows = np.flatnonzero(lengths == length).tolist()
         model.query_tokenizer.query_maxlen = int(length)
         queries = model.queryFromText([talk[row] for row in rows], bsize=_BATCH)
         for row, query in zip(rows, queries, strict=True):

@@ -80,4 +80,5 @@ def share_of_top_ten(scores: Scores) -> Scores:
     total = top.sum(axis=1, keepdims=True)
     if top.shape[1] > 1:
         total += (10 - top.shape[1]) * top[:, :1]
-    return np.divide(scores, total, out=np.zeros(scores.shape), where=total > 0)
+    shares: Scores = np.divide(scores, total, out=np.zeros(scores.shape), where=total > 0)
+    return shares

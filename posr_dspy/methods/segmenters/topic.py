@@ -57,7 +57,8 @@ def _ranks(similarity: encoders.Vectors) -> encoders.Vectors:
         lower += padded[row : row + size, column : column + size] < similarity
     line = np.arange(size, dtype=np.float32)
     reach = np.minimum(line, _RANK_RADIUS) + np.minimum(line[::-1], _RANK_RADIUS) + 1
-    return (lower / (np.outer(reach, reach) - 1)).astype(np.float32, copy=False)
+    ranks: encoders.Vectors = lower / (np.outer(reach, reach) - 1)
+    return ranks
 
 
 def _divide(ranks: encoders.Vectors) -> tuple[list[int], list[float]]:
