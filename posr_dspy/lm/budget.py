@@ -2,6 +2,7 @@
 
 import os
 import threading
+from fractions import Fraction
 from pathlib import Path
 
 from posr_dspy.core.errors import BudgetError
@@ -55,7 +56,8 @@ class Budget:
 
 def _total(ledger: Path) -> float:
     try:
-        return max(sum(map(float, ledger.read_bytes().split())), 0.0)
+        # Unlike float, Fraction refuses nan, under which no cap would hold.
+        return max(float(sum(map(Fraction, ledger.read_text(encoding="ascii").split()))), 0.0)
     except ValueError:
         raise BudgetError(
             f"{ledger}: the record of spending is damaged. Replace its contents by the dollars spent so far."

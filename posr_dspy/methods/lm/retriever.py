@@ -1,13 +1,14 @@
 """`...+lm`: a language model links segments, one at a time unless its signature answers with `labels`."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import dspy
 
 from posr_dspy.core.reference import Domain, Reference
-from posr_dspy.core.segmentation import Segmentation
+from posr_dspy.core.segmentation import Link, Segmentation
 from posr_dspy.core.transcript import Transcript
 from posr_dspy.lm.adapter import Values
 from posr_dspy.lm.errors import ReplyError
@@ -38,18 +39,18 @@ class LMRetriever(Retriever):
 
     def forward(self, transcript: Transcript, reference: Reference, starts: Sequence[int]) -> dspy.Prediction:
         talk = Talk(transcript)
+        # A segment that is split over windows gets the link given to most of its lines.
+        votes: list[Counter[Link]] = [Counter() for _ in starts]
 
         def ask(lines: range) -> Segmentation:
-            return self._question(talk, reference, starts, lines).ask(self.predict)
+            answer = self._question(talk, reference, starts, lines).ask(self.predict)
+            for part in answer.segments:
+                votes[bisect(starts, lines.start + part.start) - 1][part.link] += len(part)
+            return answer
 
-        segments = [range(start, end) for start, end in pairwise([*starts, len(transcript)])]
-        parts = [range(len(transcript))] if self._all_at_once else segments
-        answers = ask_each(parts, lambda lines: in_windows(transcript, lines, ask))
-        # A segment that was split over windows gets the link of most of its lines.
-        line_links = [link for answer in answers for link in answer.line_links]
-        return dspy.Prediction(
-            links=[Counter(line_links[s.start : s.stop]).most_common(1)[0][0] for s in segments]
-        )
+        edges = [0, len(transcript)] if self._all_at_once else [*starts, len(transcript)]
+        ask_each(starmap(range, pairwise(edges)), lambda lines: in_windows(transcript, lines, ask))
+        return dspy.Prediction(links=[vote.most_common(1)[0][0] for vote in votes])
 
     def demonstration(self, transcript: Transcript, reference: Reference, gold: Segmentation) -> dspy.Example:
         """What `predict` would be asked of the middle segment, or of them all, with the right answer."""

@@ -1,0 +1,65 @@
+"""`posr run` with a model, as a process of its own."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections import Counter
+
+import pytest
+
+from tests.lm_server import gold_answer, prompt_of
+from tests.running.support import Site, rows, start, wait_until
+
+WATCHED = """
+import sys
+from posr_dspy.cli.main import main
+
+def watch(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname"):
+        print("connection:", arguments, file=sys.__stderr__)
+        raise OSError("no connection is allowed")
+
+sys.addaudithook(watch)
+status = main(sys.argv[1:])
+print("litellm" in sys.modules)
+sys.exit(status)
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+def test_a_killed_run_resumes_and_pays_for_no_finished_lesson_twice(tmp_path, lm_server):
+    site, killed = Site(tmp_path, 8), threading.Event()
+    answer = gold_answer(site.lessons)
+    # Without the cache, only the run's own folder can prevent a second payment.
+    options = ["--method", "joint", "--workers", 2, "--no-cache", "--max-cost", 1, *lm_server.options()]
+    served = iter(range(100))
+
+    def stall_after_four(request):
+        if next(served) >= 4:
+            killed.wait(120)
+        return answer(request)
+
+    lm_server.answer = stall_after_four
+    with start(site.command(*options)) as process:
+        try:
+            wait_until(lambda: len(lm_server.requests) == 6 and len(list(site.out.glob("lines/*.csv"))) == 4)
+        finally:
+            process.kill()
+    killed.set()
+    assert site.run(*options) == 0
+    assert sorted(Counter(map(prompt_of, lm_server.requests)).values()) == [1] * 6 + [2] * 2
+    for lesson in site.lessons:
+        assert all(
+            row["pred_question_id"] == row["actual_question_id"] for row in rows(site.lines(lesson.name))
+        )
+
+
+@pytest.mark.parametrize("with_model", [False, True])
+def test_a_local_or_dry_run_opens_no_connection(tmp_path, lm_server, with_model):
+    options = [*lm_server.options(), "--dry-run"] if with_model else []
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("LITELLM")}
+    command = [sys.executable, "-c", WATCHED, *Site(tmp_path, 1).command(*options)]
+    done = subprocess.run(command, capture_output=True, text=True, env=environment, check=True)
+    assert "connection:" not in done.stderr
+    assert done.stdout.split()[-1] == str(with_model)

@@ -1,0 +1,1 @@
+from tests.lm_server import lm_server  # noqa: F401
