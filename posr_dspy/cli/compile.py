@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from posr_dspy.cli.console import print_table, progress, say
 from posr_dspy.cli.lm_options import add_lm_options, model_settings
-from posr_dspy.cli.program_options import add_program_options, chosen_program
+from posr_dspy.cli.program_options import add_program_options, chosen_program, method_settings
 from posr_dspy.compiling.search.options import OPTIMIZERS, SearchOptions
 from posr_dspy.core.errors import OutputError, ProgramError, UsageError
+from posr_dspy.lm.settings import ModelSettings
 from posr_dspy.lm.usage import Usage, dollars
 
 if TYPE_CHECKING:
     from posr_dspy.core.lesson import Lesson
-    from posr_dspy.lm.settings import ModelSettings
+    from posr_dspy.core.reference import Domain
     from posr_dspy.programs.program import Program
 
 
@@ -32,12 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--optimizer",
         metavar="O",
-        help=f"{', '.join(OPTIMIZERS)}, or fit for the parts that need no model (default gepa, if there are prompts)",
+        help=f"{', '.join(OPTIMIZERS)}, or fit for the parts that need no model (default gepa)",
     )
     add(
         "--metric",
         metavar="NAME",
-        help="line_srs, time_srs, windowdiff, pk, or NAME=WEIGHT,NAME=WEIGHT (default: SRS and WindowDiff alike)",
+        help="line_srs, time_srs, windowdiff, pk, or a blend such as the default, srs=1,windowdiff=1",
     )
     add("--token-price", type=float, metavar="X", help="the score to take off for each 1,000 tokens")
     calls = SearchOptions.metric_calls
@@ -58,12 +59,11 @@ def execute(arguments: argparse.Namespace) -> int:
         raise UsageError("The test split is kept for `posr eval`. Learn from train, or from train and dev.")
     _check_output(arguments)
     model = model_settings(arguments)
-    program = chosen_program(arguments, dataset_domain(arguments.data), model_named=model is not None)
-    optimizing = program.uses_lm if arguments.optimizer is None else arguments.optimizer.lower() != "fit"
-    if optimizing and not program.uses_lm:
-        raise UsageError(f"The method {program.method} has no prompts to optimise. Leave out --optimizer.")
+    program, optimizing = _starting_program(arguments, dataset_domain(arguments.data), model is not None)
     if optimizing and model is None:
-        raise UsageError(f"Optimising {program.method} needs a language model. Name one with --lm.")
+        if not arguments.dry_run:
+            raise UsageError(f"Optimising {program.method} needs a language model. Name one with --lm.")
+        model = ModelSettings(name="openai/unnamed")  # Calls and tokens can be told of any model.
     lessons = [lesson for split in splits for lesson in read_dataset(arguments.data, split)]
     if not (optimizing and model):
         _fit(arguments, program, lessons)
@@ -72,6 +72,27 @@ def execute(arguments: argparse.Namespace) -> int:
     else:
         _optimize(arguments, program, lessons, model)
     return 0
+
+
+def _starting_program(
+    arguments: argparse.Namespace, domain: "Domain", model_named: bool
+) -> tuple["Program", bool]:
+    """The program, and whether its prompts are to be optimised. If not, it is to be fitted."""
+    from posr_dspy.programs.program import Program, load_program
+    from posr_dspy.running.outcomes import default_method
+
+    # A fit starts from nothing, so it can rebuild a built-in program that no longer loads.
+    program = (
+        chosen_program(arguments, domain, model_named)
+        if arguments.program
+        else Program(arguments.method or default_method(model_named), domain, **method_settings(arguments))
+    )
+    optimizing = program.uses_lm if arguments.optimizer is None else arguments.optimizer.lower() != "fit"
+    if optimizing and not program.uses_lm:
+        raise UsageError(f"The method {program.method} has no prompts to optimise. Leave out --optimizer.")
+    if optimizing and not arguments.program:
+        program = load_program(program.method, domain, **program.settings)
+    return program, optimizing
 
 
 def _check_output(arguments: argparse.Namespace) -> None:
@@ -107,7 +128,7 @@ def _fit(arguments: argparse.Namespace, program: "Program", lessons: list["Lesso
 
 
 def _estimate(
-    arguments: argparse.Namespace, program: "Program", lessons: list["Lesson"], model: "ModelSettings"
+    arguments: argparse.Namespace, program: "Program", lessons: list["Lesson"], model: ModelSettings
 ) -> None:
     from posr_dspy.compiling.compiler import estimate_compile
 
@@ -123,10 +144,14 @@ def _estimate(
         [[name, *_amounts(usage), dollars(usage.cost)] for name, usage in phases.items()],
         title="An estimate. No model was called.",
     )
+    if forecast.total.cost is None:
+        say("For dollars, name a model that litellm knows with --lm, or give its --price.")
+    elif model.max_cost is not None and forecast.total.cost > model.max_cost:
+        say("That is more than --max-cost, so the search would stop early with the best program so far.")
 
 
 def _optimize(
-    arguments: argparse.Namespace, program: "Program", lessons: list["Lesson"], model: "ModelSettings"
+    arguments: argparse.Namespace, program: "Program", lessons: list["Lesson"], model: ModelSettings
 ) -> None:
     from posr_dspy.compiling.compiler import compile_program
     from posr_dspy.metrics import METRICS
@@ -148,14 +173,22 @@ def _optimize(
     say(f"Paid: {dollars(usage.paid)}. Saved {arguments.out}.")
 
 
-def _options(arguments: argparse.Namespace, model: "ModelSettings") -> dict[str, Any]:
+def _options(arguments: argparse.Namespace, model: ModelSettings) -> dict[str, Any]:
     names = ["metric", *(field.name for field in fields(SearchOptions))]
     options = {name: value for name in names if (value := getattr(arguments, name)) is not None}
     if arguments.reflection_lm:
-        # It is reached as --lm is. The price and sizes given for --lm are that model's alone.
-        own = dict.fromkeys(("price", "context_tokens", "reply_tokens")) | {"name": arguments.reflection_lm}
-        options["reflection"] = type(model).model_validate(dict(model) | own)
+        options["reflection"] = _reflection_settings(arguments.reflection_lm, model)
     return options
+
+
+def _reflection_settings(name: str, model: ModelSettings) -> ModelSettings:
+    """The price and sizes given for --lm are that model's alone, and its server is its provider's alone."""
+    if name == model.name:
+        return model
+    unset = ["price", "context_tokens", "reply_tokens"]
+    if name.partition("/")[0] != model.name.partition("/")[0]:
+        unset.append("api_base")
+    return ModelSettings.model_validate(dict(model) | dict.fromkeys(unset) | {"name": name})
 
 
 def _amounts(usage: Usage) -> list[str]:

@@ -41,7 +41,7 @@ class Compiled:
     split: Split = field(repr=False)
 
     def __str__(self) -> str:
-        warning = "\nThe program holds transcript text in its demonstrations. Share it only as you would the lessons."
+        warning = "\nThe program's demonstrations hold transcript text. Guard it as you do the lessons."
         return self.outcome.describe("lesson") + warning * self.program.holds_transcript_text
 
 

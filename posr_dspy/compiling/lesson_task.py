@@ -23,8 +23,8 @@ from posr_dspy.methods.pipeline import Pipeline
 from posr_dspy.metrics import score
 from posr_dspy.programs.program import Program
 
-WINDOW_TOKENS = 1600
-"""The talk that one example shows. On LessonLink that is about 90 lines and two boundaries."""
+WINDOW_TOKENS = 1500
+"""The talk that one example shows: some 80 captions."""
 
 
 def lesson_task(
@@ -38,9 +38,7 @@ def lesson_task(
     """The optimiser works on windows. The comparison is on whole lessons, as the program will meet them."""
     # A prompt holds some examples and its instructions. An example is talk, a list and feedback.
     share = prompt_room // (max(EXAMPLES_IN_A_PROPOSAL, options.demo_count + 1) + 1)
-    examples = _Examples(
-        program.module, objective, min(share * 2 // 5, WINDOW_TOKENS), share * 2 // 5, drafts
-    )
+    examples = _Examples(program.module, objective, share * 2 // 5, drafts)
     rng = random.Random(options.seed)
     return Task(
         module=program,
@@ -55,16 +53,19 @@ def lesson_task(
 
 
 class _Examples:
+    """`room` is the tokens that a window may take for its talk, and again for its list."""
+
     def __init__(
-        self, module: dspy.Module, objective: Objective, talk: int, listed: int, drafts: Mapping[str, Draft]
+        self, module: dspy.Module, objective: Objective, room: int, drafts: Mapping[str, Draft]
     ) -> None:
         self._module = module
         self._objective = objective
-        self._listed = listed
+        self._room = room
         self._drafts = dict(drafts)
-        # `review` shows only a share of the talk, so its windows can be longer and look like real lessons.
-        excerpted = isinstance(module, Review) and talk >= FEWEST_TOKENS
-        self._talk = int(talk / module.share) if excerpted else talk
+        self._talk = min(room, WINDOW_TOKENS)
+        if isinstance(module, Review) and room >= FEWEST_TOKENS:
+            # The longest window whose excerpts cost no more than a short one's. It looks like a real lesson.
+            self._talk = int(FEWEST_TOKENS / module.share)
 
     def whole(self, lesson: Lesson) -> dspy.Example:
         return self._example(lesson, self._draft(lesson, range(len(lesson.transcript))))
@@ -79,7 +80,7 @@ class _Examples:
     def _window(self, lesson: Lesson, lines: range) -> dspy.Example:
         window, draft = lesson.cut(lines.start, lines.stop), self._draft(lesson, lines)
         segments = [*window.gold.segments, *(() if draft is None else draft.segmentation.segments)]
-        reference = shortlist(lesson.reference, (segment.link.item_id for segment in segments), self._listed)
+        reference = shortlist(lesson.reference, (segment.link.item_id for segment in segments), self._room)
         return self._example(window.model_copy(update={"reference": reference}), draft)
 
     def _draft(self, lesson: Lesson, lines: range) -> dspy.Prediction | None:

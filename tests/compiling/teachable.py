@@ -2,7 +2,7 @@
 
 import json
 import re
-import zlib
+from itertools import count
 
 from tests.lm_server import gold_answer, prompt_of, shown_lines, valid_answer
 
@@ -14,14 +14,14 @@ def is_proposal(request):
 
 
 def teachable(lessons, rule=RULE):
-    """Right when told `rule` or shown a demonstration, now and then when sampled, and otherwise wrong."""
-    right = gold_answer(lessons)
+    """Right when told `rule` or shown a demonstration, once in three samples, and otherwise wrong."""
+    right, samples = gold_answer(lessons), {}
 
     def answer(request):
         if is_proposal(request):
             return propose(request, f"Divide the talk and label each part. {rule}")
         taught = RULE in request["messages"][0]["content"] or len(request["messages"]) > 2
-        lucky = request.get("temperature") and zlib.crc32(prompt_of(request).encode()) % 2
+        lucky = request.get("temperature") and next(samples.setdefault(prompt_of(request), count())) % 3 == 0
         return right(request) if taught or lucky else valid_answer(request)
 
     return answer

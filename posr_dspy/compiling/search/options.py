@@ -49,5 +49,5 @@ class SearchOptions:
 
     @property
     def validation_size(self) -> int:
-        """Every promising candidate is scored on this many examples, so it grows more slowly than the budget."""
+        """Each promising candidate is scored on this many. A larger budget buys more of both."""
         return math.isqrt(self.metric_calls)

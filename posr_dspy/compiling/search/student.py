@@ -14,6 +14,7 @@ from posr_dspy.compiling.search.quotations import Quotations
 from posr_dspy.compiling.search.session import Halt
 from posr_dspy.compiling.search.task import Prompts, Task
 from posr_dspy.compiling.search.trials import Trials
+from posr_dspy.lm.adapter import as_text
 from posr_dspy.programs.prompt import Prompt
 
 
@@ -76,10 +77,15 @@ class Student(dspy.Module):
             # Even a reply that could not be read is something to reflect on.
             if name in trial.calls or trial.prediction is None:
                 inputs, outputs = trial.calls.get(name, ({}, dspy.Prediction()))
-                dspy.settings.trace.append((predictor, dict(inputs), outputs))
+                dspy.settings.trace.append((predictor, _defused(inputs), outputs))
         return dspy.Prediction(
-            score=trial.score, quality=trial.verdict.score, feedback=trial.verdict.feedback
+            score=trial.score, quality=trial.verdict.score, feedback=as_text(trial.verdict.feedback)
         )
 
     def _steps(self) -> list[tuple[str, dspy.Predict]]:
         return list(zip(self.course.start, self.predictors(), strict=True))
+
+
+def _defused(inputs: dict[str, Any]) -> dict[str, Any]:
+    """The optimisers put these into prompts of their own, where talk must not pass for markup."""
+    return {name: as_text(value) if isinstance(value, str) else value for name, value in inputs.items()}

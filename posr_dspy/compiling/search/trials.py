@@ -67,7 +67,7 @@ class Trials:
         return len(self._candidates.keys() - {_name(self._task.prompts)})
 
     def best(self, examples: list[dspy.Example]) -> Prompts:
-        """The candidate that has gained most over the start, summed over those of `examples` that both ran."""
+        """The candidate with most gain over the start, summed over those of `examples` that both ran."""
         start = _name(self._task.prompts)
         wanted = set(map(id, examples))
         gains: dict[str, float] = defaultdict(float)
