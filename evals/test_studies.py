@@ -34,7 +34,7 @@ def test_features_help_to_tag_dialogue_acts(data_folder):
 def test_mined_messages_are_mostly_telling(data_folder):
     figures = measure_mining(data_folder("mathdial"))
     # A guard against getting worse. The aim of 90 is not reached.
-    assert figures["ours"]["telling_in_top_100"] >= 83
+    assert figures["ours"]["telling_in_top_100"] >= 84
     assert figures["ours"]["telling_in_top_100"] > figures["published"]["telling_in_top_100"] >= 75
 
 

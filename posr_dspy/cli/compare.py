@@ -70,8 +70,13 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps(asdict(comparison), indent=1))
     else:
+        shared = [
+            name for name, tests in comparison.means.items() if name != ALL and all(tests["turns"].counts)
+        ]
         # The summary comes last, where a terminal leaves it in view.
-        print_comparison(comparison, sorted(comparison.means, key=lambda name: name == ALL))
+        print_comparison(comparison, [*shared, ALL])
+        if alone := len(comparison.means) - len(shared) - 1:
+            say(f"Problems of one group alone, which count in the summary and are listed by --json: {alone}.")
     for note in comparison.notes:
         say(note)
     if comparison.untagged:

@@ -18,6 +18,7 @@ def measure_mining(data: str | Path, encoder: str = OFFLINE_ENCODER) -> dict[str
     def telling(found: Sequence[Candidate]) -> int:
         return sum(mathdial.moves[one.message.lesson, one.message.line] == "telling" for one in found)
 
+    base_rate = list(mathdial.moves.values()).count("telling") / max(len(mathdial.moves), 1)
     figures = {}
     for name, published, folds in [
         ("ours", False, FOLDS),
@@ -30,6 +31,6 @@ def measure_mining(data: str | Path, encoder: str = OFFLINE_ENCODER) -> dict[str
             "candidates": len(mined.candidates),
             "telling_in_candidates": telling(mined.candidates),
             "components": mined.elbow.components,
-            "base_rate": telling(mined.ranked) / len(mined.ranked),
+            "base_rate": base_rate,
         }
     return figures

@@ -65,10 +65,24 @@ def test_relevance_and_the_students_reply_break_a_tie_in_style():
     assert ranked.index(off_topic) < ranked.index(PIZZA)
 
 
+@pytest.mark.parametrize(
+    "said", ["Number 1.", "Okay, a baker sells muffins for $3 each. How many must she sell?"]
+)
+def test_a_scrap_or_the_problem_read_aloud_is_no_explanation(said):
+    lessons = [tutored(), lesson_of("b", [("1", "tutor", said), ("1", "student", "Oh")])]
+    assert said not in texts(mine_explanations(lessons, BANK).ranked)
+
+
 def test_signals_read_questions_and_replies():
     assert statement_share("It is 4. What is next then, Sam?") == 3 / 8
     assert statement_share("so how many are left") == statement_share("The total is...") == 0
-    replies = ["Ohh got it", "Oh, I don’t understand", "thanks but I'm still confused", "12", ""]
+    replies = [
+        "Ohh got it",
+        "Oh, I don’t understand",
+        "thanks but I'm still confused",
+        "12",
+        "so " * 20 + "oh",
+    ]
     assert [uptake(reply) for reply in replies] == [1, -1, -1, 0, 0]
 
 
@@ -92,7 +106,7 @@ def test_captions_join_into_messages_within_a_segment():
 
 
 def test_a_problems_own_explanations_are_held_out_with_its_messages():
-    odd = "zebra stripes ; zebra stripes"
+    odd = "zebra stripes ; " * 2 + "zebra stripes"
     lessons = [tutored(), lesson_of("b", [("3", "tutor", odd)])]
 
     def likeness(problem):
@@ -110,10 +124,10 @@ def test_the_elbow_is_where_the_fall_levels_off(counts, elbow):
 
 
 def test_the_smallest_inputs_get_a_result_or_a_message():
-    alone = [lesson_of("a", [("1", "tutor", "So")])]
-    for bank in (["Divide."], ["So"]):
+    alone = [lesson_of("a", [("1", "tutor", PIZZA)])]
+    for bank in (["Divide."], [PIZZA]):
         mined = mine_explanations(alone, bank, components=500)
-        assert texts(mined.ranked) == ["So"] and mined.elbow.components <= 2
+        assert texts(mined.ranked) == [PIZZA] and mined.elbow.components <= 2
     with pytest.raises(InputError, match="bank holds no"):
         mine_explanations(alone, [" "])
     with pytest.raises(InputError, match="tutor's"):
@@ -157,13 +171,13 @@ def rows_of(path):
 
 def test_sheets_stay_in_their_folder_keep_apart_and_run_no_formula(tmp_path):
     lessons = [
-        lesson_of("a", [("../1", "tutor", "=SUM(1)")], Reference(items=[Item(id="../1", text=text)]))
+        lesson_of("a", [("../1", "tutor", f"={PIZZA}")], Reference(items=[Item(id="../1", text=text)]))
         for text in ("Add.", "Subtract.")
     ]
     write_sheets(tmp_path / "out", shortlist(mine_explanations(lessons, BANK).ranked))
     index = rows_of(tmp_path / "out" / "index.csv")
     assert [row["sheet"] for row in index] == ["problem-1.csv", "problem-1-2.csv"]
-    assert rows_of(tmp_path / "out" / "problem-1-2.csv")[0]["message"] == "'=SUM(1)"
+    assert rows_of(tmp_path / "out" / "problem-1-2.csv")[0]["message"] == f"'={PIZZA}"
 
 
 @pytest.fixture(scope="module")

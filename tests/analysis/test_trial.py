@@ -47,7 +47,7 @@ def test_a_table_as_people_save_it_gives_the_same_result(trial):
     saved = (
         TRIAL.replace(",1\n", ",TRUE\n")
         .replace(",0\n", ",Incorrect\n")
-        .replace("e,1,control", "e,1.0,Control ")
+        .replace("e,1,control", "e,1.0,Control. ")
     )
     saved = "Spring trial\n\n" + saved.replace("outcome", "Next Problem Correct").replace(",", ";")
     assert trial(saved, "--json") == trial(TRIAL, "--json")

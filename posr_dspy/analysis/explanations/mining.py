@@ -59,8 +59,8 @@ def mine_explanations(
     """Find the tutor messages that read like the `bank` of written explanations.
 
     With `published`, the candidates are the messages that the classifier takes for written ones, wherever
-    they were said. Otherwise only messages about a listed problem count, they are ranked by all four
-    signals, and the candidates are those that score above average.
+    they were said. Otherwise only messages that could explain a listed problem count, they are
+    ranked by all four signals, and the candidates are those that score above average.
 
     Problems are split into `folds`, so that no message is scored by a model that saw its problem.
     There are five by default, and with `published` one, which holds nothing out.
@@ -95,7 +95,7 @@ def mine_explanations(
         best.setdefault(
             (message.problem, message.text), Candidate(message, float(scores[i]), **signal_values)
         )
-    ranked = list(best.values())
+    ranked = [one for one in best.values() if published or signals.could_explain(one.message)]
     return Mined(ranked, [candidate for candidate in ranked if candidate.score >= 0], elbow)
 
 

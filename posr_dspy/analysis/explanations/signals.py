@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from posr_dspy.analysis.explanations.messages import Message
+from posr_dspy.core.words import words
 from posr_dspy.methods.lsa.space import Matrix, Space
 from posr_dspy.methods.lsa.terms import stems
 
+FEWEST_WORDS = 8
+READ_OUT = 1 / 3
+"""The share of word pairs that a reading keeps, after the slips of captions and of OCR."""
 ON_TOPIC = 0.3
 """A cosine that counts as fully relevant. Going higher takes reading the problem out, not explaining it."""
 
@@ -26,6 +31,17 @@ _LOST = re.compile(
 _TAKEN_UP = re.compile(
     r"\b(?:oh+|ah+|thanks?|i see|i understand|i get it|got it|makes (?:more )?sense|you(?:'re| are) right)\b"
 )
+
+
+def could_explain(message: Message) -> bool:
+    """A scrap such as "Number 17.", or the problem read aloud, looks like a solution but explains nothing."""
+    problem = message.problem.text if message.problem else ""
+    if "=" in message.text and "=" not in problem:
+        return True  # A worked step may well be short, or borrow the problem's words.
+    pairs = list(pairwise(words(message.text)))
+    in_problem = set(pairwise(words(problem)))
+    is_read_out = sum(pair in in_problem for pair in pairs) > READ_OUT * len(pairs)
+    return len(message.text.split()) >= FEWEST_WORDS and not is_read_out
 
 
 def relevance(messages: Sequence[Message]) -> Matrix:
@@ -51,4 +67,6 @@ def statement_share(text: str) -> float:
 def uptake(reply: str) -> int:
     """1 if the student's reply shows understanding or thanks, -1 if confusion, and otherwise 0."""
     reply = reply.lower().replace("’", "'")
-    return -1 if _LOST.search(reply) else 1 if _TAKEN_UP.search(reply) else 0
+    # Later in a long reply, an "oh" is about the student's own thought.
+    opening = " ".join(reply.split()[:12])
+    return -1 if _LOST.search(reply) else 1 if _TAKEN_UP.search(opening) else 0

@@ -9,7 +9,19 @@ from posr_dspy.core.errors import InputError, UsageError
 from posr_dspy.readers.studies.trial import Assignment
 from posr_dspy.stats.t_test import MeanDifference, welch
 
-_CONTROL_NAMES = {"control", "ctrl", "c", "0", "false", "no", "answer", "answer only", "baseline", "placebo"}
+_CONTROL_NAMES = {
+    "control",
+    "ctrl",
+    "c",
+    "0",
+    "false",
+    "no",
+    "none",
+    "answer",
+    "answer only",
+    "baseline",
+    "placebo",
+}
 
 
 @dataclass(frozen=True)

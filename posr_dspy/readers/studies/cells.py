@@ -12,10 +12,10 @@ STUDENT = ("student", "student_id", "user_id", "user", "participant", "participa
 
 
 def labels(sheet: Sheet, column: int | None) -> list[str | None]:
-    """Names or ids, None where the cell or the column is missing. A spreadsheet's `3.0` is `3`."""
+    """Names or ids, None where the cell or the column is missing. Both `3.0` and `3.` are `3`."""
     if column is None:
         return [None] * len(sheet.rows)
-    return [re.sub(r"^(\d+)\.0$", r"\1", cell) or None for cell in sheet.cells(column)]
+    return [re.sub(r"^(\d+)\.0$", r"\1", cell).removesuffix(".") or None for cell in sheet.cells(column)]
 
 
 def required_labels(sheet: Sheet, *names: str) -> list[str]:
