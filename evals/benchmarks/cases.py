@@ -2,12 +2,13 @@
 
 import csv
 import io
+import random
 import re
 import shutil
 from functools import cached_property
 from itertools import count, cycle, islice
 
-from posr_dspy.core.files import write_text
+from posr_dspy.core.files import write_csv, write_text
 from posr_dspy.core.reference import Item, Reference
 from posr_dspy.core.segmentation import Segmentation
 from posr_dspy.core.transcript import Transcript
@@ -16,13 +17,14 @@ from posr_dspy.running.run import run
 from tests.synthetic import write_lesson
 
 ONE_LESSON = ("ten lines", "usual", "ten hours", "500 items")
-SIZES = (*ONE_LESSON, "180 lessons", "3,000 lessons")
+SIZES = (*ONE_LESSON, "180 lessons", "3,000 lessons", "own data")
 
 
 class Case:
     """A data folder with a `dev` split and its worksheets."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, lessonlink):
+        self.lessonlink = lessonlink
         self.data, self.transcripts, self.worksheets = folder, folder / "dev", folder / "ocr"
         self._numbers = count()
 
@@ -33,6 +35,13 @@ class Case:
     @property
     def file(self):
         return next(self.transcripts.iterdir())
+
+    @cached_property
+    def bank(self):
+        """Stands in for written explanations: the worksheets' problems."""
+        texts = {item.text for lesson in self.lessons for item in lesson.reference.items}
+        write_csv(path := self.fresh().with_suffix(".csv"), ["explanation"], zip(sorted(texts)))
+        return path
 
     def fresh(self):
         """A path that nothing has been written to."""
@@ -64,10 +73,17 @@ class Cases(dict):
         )
 
     def __missing__(self, size):
-        case = self[size] = Case(self.scratch / re.sub(r"\W", "", size))
+        case = self[size] = Case(self.scratch / re.sub(r"\W", "", size), self.lessonlink)
         number, _, unit = size.replace(",", "").partition(" ")
         if unit == "lessons":
             self._write_copies(case, int(number))
+            return case
+        if size == "own data":
+            rng = random.Random(0)
+            trial = [
+                (n // 10, n % 10, rng.choice(["control", "hint"]), rng.randint(0, 1)) for n in range(10_000)
+            ]
+            write_csv(case.data / "trial.csv", ["student", "problem", "condition", "outcome"], trial)
             return case
         lesson = self.usual
         if size == "ten lines":

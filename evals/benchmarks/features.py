@@ -7,18 +7,33 @@ from nltk.metrics.segmentation import pk, windowdiff
 from nltk.tokenize import TextTilingTokenizer
 
 from evals.benchmarks.cases import ONE_LESSON, SIZES
+from posr_dspy import demo
+from posr_dspy.analysis.explanations.mining import mine_explanations
+from posr_dspy.analysis.explanations.trial import analyse_trial
 from posr_dspy.analysis.language import compare_language
+from posr_dspy.analysis.tutors.comparison import compare_tutors
+from posr_dspy.analysis.tutors.groups import group_by
+from posr_dspy.compiling.compiler import estimate_compile
+from posr_dspy.compiling.fitting import fit_program
 from posr_dspy.core.words import STOPWORDS
 from posr_dspy.evaluation.evaluator import evaluate, read_split
+from posr_dspy.evaluation.explanations import measure_mining
+from posr_dspy.evaluation.lsa import measure_lsa
 from posr_dspy.metrics import score
-from posr_dspy.programs.program import load_program
+from posr_dspy.programs.program import Program, load_program
+from posr_dspy.readers.datasets import read_dataset
+from posr_dspy.readers.studies.bank import read_bank
+from posr_dspy.readers.studies.trial import read_trial
 from posr_dspy.readers.transcripts.read import read_transcript
 from posr_dspy.running.reading import read_run
 from posr_dspy.running.report import report
 from posr_dspy.running.run import run
 
-MANY, MOST = SIZES[-2:]
+MANY, MOST, OWN = SIZES[-3:]
+LESSONS = SIZES[:-1]
 SHORT = ("usual", "ten hours")
+DEMO = (demo.LESSON, demo.WORKSHEET)
+DRY_JOINT = ("--method", "joint", "--dry-run")
 
 
 class Feature(NamedTuple):
@@ -28,14 +43,14 @@ class Feature(NamedTuple):
     command: Callable | None
     call: Callable | None
     sizes: tuple[str, ...]
-    more: tuple[str, ...] = SIZES
+    more: tuple[str, ...] = LESSONS
 
 
 def run_command(case, *options, out=None):
     return ["run", case.transcripts, "--worksheet", case.worksheets, "--out", out or case.fresh(), *options]
 
 
-def running(name, sizes, options=(), more=SIZES, **arguments):
+def running(name, sizes, options=(), more=LESSONS, **arguments):
     return Feature(
         name,
         lambda case: run_command(case, *options),
@@ -47,6 +62,10 @@ def running(name, sizes, options=(), more=SIZES, **arguments):
 
 def method(name, sizes, more=(*ONE_LESSON, MANY)):
     return running(f"run {name}", sizes, ["--method", name], more, program=name)
+
+
+def on_own_data(name, command, call):
+    return Feature(name, command, call, (OWN,), ())
 
 
 def nltk_texttiling(lessons):
@@ -88,7 +107,7 @@ def features(server):
             "run",
             lambda case: run_command(case, out=case.default_out),
             lambda case: run(case.transcripts, case.worksheets, case.fresh()),
-            SIZES,
+            LESSONS,
         ),
         Feature("the local model alone", None, predict, ONE_LESSON, (MANY,)),
         Feature("peer: nltk TextTiling", None, lambda case: nltk_texttiling(case.lessons), ("usual",), SHORT),
@@ -99,7 +118,9 @@ def features(server):
             lambda case: run(case.transcripts, case.worksheets, case.finished),
             ("usual", MANY),
         ),
-        Feature("report", lambda case: ["report", case.finished], lambda case: report(case.finished), SIZES),
+        Feature(
+            "report", lambda case: ["report", case.finished], lambda case: report(case.finished), LESSONS
+        ),
         Feature(
             "read",
             lambda case: ["read", case.file, "--json"],
@@ -137,5 +158,49 @@ def features(server):
             lambda case: compare_language(read_run(case.finished)),
             (MANY,),
             (MOST,),
+        ),
+        Feature(
+            "compare",
+            lambda case: ["compare", case.finished, "--by", "problem_set", "--between", "490"],
+            lambda case: compare_tutors(group_by(read_run(case.finished), "problem_set", ["490"])),
+            (MANY,),
+            (MOST,),
+        ),
+        Feature(
+            "explanations",
+            lambda case: ["explanations", case.finished, "--bank", case.bank, "--out", case.fresh()],
+            lambda case: mine_explanations(read_run(case.finished), read_bank(case.bank)),
+            (),
+            (MANY,),
+        ),
+        on_own_data(
+            "explanations --data, MathDial",
+            lambda case: ["explanations", "--data", case.lessonlink.parent / "mathdial"],
+            lambda case: measure_mining(case.lessonlink.parent / "mathdial", "lsa"),
+        ),
+        on_own_data(
+            "demo", lambda case: ["demo", "--out", case.fresh()], lambda case: run(*DEMO, case.fresh())
+        ),
+        on_own_data(
+            "compile local, 30 lessons",
+            lambda case: ["compile", "--data", case.lessonlink, "--out", case.fresh()],
+            lambda case: fit_program(Program(), read_dataset(case.lessonlink, "train")),
+        ),
+        on_own_data(
+            "compile joint --dry-run, 30 lessons",
+            lambda case: ["compile", "--data", case.lessonlink, "--out", case.fresh(), *DRY_JOINT],
+            lambda case: estimate_compile(
+                load_program("joint"), read_dataset(case.lessonlink, "train"), server.settings()
+            ),
+        ),
+        on_own_data(
+            "lsa, MED",
+            lambda case: ["lsa", "--data", case.lessonlink.parent / "med"],
+            lambda case: measure_lsa(case.lessonlink.parent / "med"),
+        ),
+        on_own_data(
+            "trial, 10,000 rows",
+            lambda case: ["trial", case.data / "trial.csv"],
+            lambda case: analyse_trial(read_trial(case.data / "trial.csv")),
         ),
     ]

@@ -1,6 +1,7 @@
 """`posr run`."""
 
 import argparse
+import os
 import signal
 import threading
 from collections import Counter
@@ -57,7 +58,7 @@ def execute(arguments: argparse.Namespace) -> int:
         if arguments.batch_out or arguments.batch_in:
             raise UsageError(f"The method {program.method} makes no requests for a batch file. Use review.")
         say(f"The method {program.method} uses no language model, so {model.name} is not called.")
-    with _stages() as show_progress, _second_interrupt_ends():
+    with _stages() as show_progress, _second_interrupt_ends(program.uses_lm):
         done = run(
             arguments.transcripts,
             reference,
@@ -143,11 +144,13 @@ def _stages() -> Iterator["StageProgress"]:
 
 
 @contextmanager
-def _second_interrupt_ends() -> Iterator[None]:
+def _second_interrupt_ends(has_calls: bool) -> Iterator[None]:
     """The first Ctrl-C waits for the lessons under way, whose calls are paid for. The second does not."""
 
     def interrupt(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        if has_calls:  # Not through `print`, which the signal may have interrupted.
+            os.write(2, b"\nWaiting for the lessons under way. Press Ctrl-C again to stop at once.\n")
         raise KeyboardInterrupt
 
     in_main = threading.current_thread() is threading.main_thread()

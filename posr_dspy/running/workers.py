@@ -8,7 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -129,10 +129,25 @@ def _processes(job: Callable[[Any], Any], count: int) -> Iterator[tuple[Submit, 
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(count, get_context("fork" if FORKS else "spawn"), _become_worker, (job,))
+
+    def submit(input_: Any) -> Callable[[], Any]:
+        # Workers are forked here, and one that Ctrl-C reached before it was ready would print a traceback.
+        with _interrupts_held() if FORKS else nullcontext():
+            return pool.submit(_work, input_).result
+
     try:
-        yield (lambda input_: pool.submit(_work, input_).result), count
+        yield submit, count
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 _job: Callable[[Any], Any]
