@@ -1,6 +1,7 @@
 """Facts about lessons from the user's own table, such as each one's tutor, by which reports group them."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from pathlib import Path
 
@@ -31,10 +32,10 @@ def save_groups(folder: RunFolder, table: Path, names: Collection[str]) -> list[
     key = sheet.require(*_NAME_COLUMNS, remedy="Add one with the lessons' names, as in lines/")
     if len(sheet.columns) < 2:
         raise InputError.at(table, "it has nothing to group by", "Add a column such as tutor")
-    known = {name.casefold(): name for name in names} | {name: name for name in names}
+    known = {_plain(name): name for name in names} | {name: name for name in names}
     groups: Groups = {}
     for row, cell in enumerate(sheet.cells(key)):
-        spellings = (cell, cell.casefold(), Path(cell).stem.casefold())
+        spellings = (cell, _plain(cell), _plain(Path(cell).stem))
         if (name := next(filter(None, map(known.get, spellings)), None)) is None:
             continue
         cells = enumerate(zip(sheet.columns, sheet.rows[row], strict=True))
@@ -57,5 +58,18 @@ def saved_groups(folder: RunFolder) -> Groups:
         raise InputError.at(path, "it is damaged", "Give --groups again") from None
 
 
+def spelled_alike(groups: Groups) -> Groups:
+    """A group that was typed as `Sage` and as `sage ` is one group, under its first spelling."""
+    first: dict[tuple[str, str], str] = {}
+    return {
+        name: {tag: first.setdefault((tag, _plain(value)), value) for tag, value in tags.items()}
+        for name, tags in groups.items()
+    }
+
+
 def tag_name(column: str) -> str:
     return re.sub(r"\W+", "_", column.lower()).strip("_")
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -8,7 +8,7 @@ from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.segmentation import Segmentation
 from posr_dspy.running.corrections import find_corrections, read_correction
 from posr_dspy.running.folder import Result, RunFolder
-from posr_dspy.running.groups import saved_groups
+from posr_dspy.running.groups import saved_groups, spelled_alike
 from posr_dspy.running.lines import is_edited
 from posr_dspy.running.manifest import Manifest
 
@@ -42,14 +42,9 @@ def finished_lessons(folder: RunFolder, manifest: Manifest) -> tuple[list[Finish
     entries = {name: entry for name, entry in manifest.lessons.items() if entry.has_result}
     corrections, unused = find_corrections(folder, entries)
     groups = saved_groups(folder)
+    tags = spelled_alike({name: entry.tags | groups.get(name, {}) for name, entry in entries.items()})
     return [
-        Finished(
-            folder,
-            name,
-            entry.tags | groups.get(name, {}),
-            entry.status == "unreviewed",
-            corrections.get(name),
-        )
+        Finished(folder, name, tags[name], entry.status == "unreviewed", corrections.get(name))
         for name, entry in entries.items()
     ], unused
 

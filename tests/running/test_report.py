@@ -125,6 +125,13 @@ def test_groups_reach_the_tables_and_outlast_a_run(site, capsys):
     assert "tutor_name" in capsys.readouterr().err
 
 
+def test_one_tutor_typed_in_several_ways_is_one_group(site):
+    table = site.root / "tutors.csv"
+    table.write_text("lesson,tutor\nlesson0,Zoë B\nlesson1,ZOË  b\nlesson2,Zoe\u0308 B\n", encoding="utf-8")
+    assert site.report("--groups", table) == 0
+    assert {row["tutor"] for row in rows(site.out / "items.csv")} == {"Zoë B"}
+
+
 def test_a_summary_is_written_beside_the_report(site):
     page = (site.out / "report.html").read_bytes()
     assert site.report("--summary") == 0
