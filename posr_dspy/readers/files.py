@@ -1,9 +1,10 @@
 """Opening users' files, within the limits."""
 
 import io
+import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -66,7 +67,11 @@ def entries(folder: Path) -> list[Path]:
         found = [path for path in folder.iterdir() if not _CLUTTER.match(path.name)]
     except OSError as error:
         raise InputError.at(folder, f"it cannot be opened ({error.strerror})", "Check the path") from error
-    return sorted(found, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(12), path.name))
+    return sorted(found, key=lambda path: natural_order(path.name))
+
+
+def natural_order(name: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
 
 
 _CLUTTER = re.compile(r"\.|~\$|__MACOSX|(readme|license|source)(\.\w+)?$|thumbs\.db|desktop\.ini", re.I)
@@ -75,7 +80,7 @@ _CLUTTER = re.compile(r"\.|~\$|__MACOSX|(readme|license|source)(\.\w+)?$|thumbs\
 def stamp(path: Path) -> Stamp:
     """A cache key that changes when the file, or a file in the folder, does."""
     try:
-        files = sorted(path.iterdir()) if path.is_dir() else [path]
+        files: Iterable[Path | os.DirEntry[str]] = os.scandir(path) if path.is_dir() else [path]
         return tuple((file.name, (stat := file.stat()).st_mtime_ns, stat.st_size) for file in files)
     except OSError as error:
         raise InputError.at(path, f"it cannot be opened ({error.strerror})", "Check the path") from error

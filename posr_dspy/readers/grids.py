@@ -105,7 +105,17 @@ def json_records(text: str, path: Path) -> Any:
     except (json.JSONDecodeError, RecursionError) as error:
         place = f"line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise InputError.at(path, "it is not valid JSON", "Export it again", place) from None
-    return _records(value)
+    records = _records(value)
+    return [_with_times(record) for record in records] if isinstance(records, list) else records
+
+
+def _with_times(record: Any) -> Any:
+    """whisper.cpp and Transformers nest a line's start and end."""
+    pair = isinstance(record, dict) and (record.get("timestamps") or record.get("timestamp"))
+    pair = [pair.get("from"), pair.get("to")] if isinstance(pair, dict) else pair
+    return (
+        {**record, "start": pair[0], "end": pair[1]} if isinstance(pair, list) and len(pair) == 2 else record
+    )
 
 
 def _records(value: Any) -> Any:
@@ -125,6 +135,8 @@ def _records(value: Any) -> Any:
     ]
     if lists:
         return max(lists, key=lambda found: found[:2])[2]
+    if len(texts := [part for part in value.values() if isinstance(part, list)]) == 1 and len(value) > 1:
+        return texts[0]
     columns = {key: dict(enumerate(part)) if isinstance(part, list) else part for key, part in value.items()}
     if columns and all(isinstance(part, dict) for part in columns.values()):
         index = list(next(iter(columns.values())))

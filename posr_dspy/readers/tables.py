@@ -108,7 +108,9 @@ def read_grid(path: Path, expect: Collection[str]) -> grids.Grid:
 def split_text(text: str, source: str, expect: Collection[str]) -> grids.Grid:
     """Split at the separator that gives the best header."""
     samples = {mark: grids.sample(text, mark) for mark in ",\t;|" if mark == "," or mark in text}
-    separator = max(samples, key=lambda mark: find_header(samples[mark], expect)[0])
+    separator = (
+        max(samples, key=lambda mark: find_header(samples[mark], expect)[0]) if len(samples) > 1 else ","
+    )
     return grids.delimited(text, separator, source)
 
 
@@ -131,12 +133,15 @@ def table_of_grid(grid: grids.Grid, source: str, expect: Collection[str] = ()) -
     at = find_header(grid, expect)[1]
     header = grid[at] if grid else []
     width = len(header)
+    limits.COLUMNS.check(width, source)
     rows, numbers = [], []
     for number, row in enumerate(grid[at + 1 :], at + 2):
         joined = "".join(row)
         if not joined.strip() or (row == header and width > 1):
             continue
         if len(row) != width:
+            if width == 1:
+                row = [", ".join(row).rstrip(", ")]  # with one column, a comma parts nothing
             if "".join(row[width:]).strip():
                 problem = f"the row has {len(row)} cells, but the header has {width}"
                 remedy = "Put quotation marks around cells that hold the separator"

@@ -192,7 +192,7 @@ def _link(before: Marker, after: Marker) -> float:
     if deeper:
         return -2.0
     if step > 1:
-        return -0.75 if step <= 5 else -1.2
+        return -0.5 if step <= 5 else -1.2
     if after.number[-1] == 1:
         return -1.2  # a new section
     return -1.4 if step == 0 and after.mark == before.mark and after.rest else -9.0  # a number typed twice

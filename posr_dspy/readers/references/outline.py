@@ -22,7 +22,8 @@ _KEY = re.compile(
     re.I,
 )
 _SECTION = re.compile(
-    r"(?:#+ )?(?i:part|section|round|level|set) ([A-Z]|\d{1,2}|[IVX]{2,4})\b(?![.,]\d).{0,70}"
+    r"(?:#+ )?(?i:part|section|round|level|task|activity|exercise) ([A-Z]|\d{1,2}|[IVX]{2,4})"
+    r"(?:(?: ?[-–—:.(]\W{0,3}| )[A-Z].{0,70}|[:.]?)"
 )
 _ASIDE = re.compile(
     r"(?:#+ )?(?:attendees|attendance|present|participants|invitees|apologies|absent|instructions|directions"
@@ -33,7 +34,7 @@ _ASIDE = re.compile(
 _AGENDA = re.compile(r"\b(agenda|topics)\b", re.I)
 _BULLET = re.compile(r"(\s*)(?:[-*+–o] +|[-*+–o]\t|[•◦▪‣●○■□☐·\uf0b7\uf0a7]\s*)(?:\[[ xX]\] )?(?=\S)")
 _FIELD = re.compile(r"(name|date|time|class|period|location|room|chair|attendees|present|teacher)\s?:", re.I)
-_SIDE_BY_SIDE = re.compile(r"(?<=\S)(?:\t| {2})\s*(?=\(?\d{1,3}[.)]\s+\S)")
+_SIDE_BY_SIDE = re.compile(r"(?<=\S)(?:\t| {2})\s*(?=(?:\(?\d{1,3}[.)]|Q\d{1,3}[.):]?(?=\t))\s+\S)")
 
 
 def read_outline(text: str, kind: str) -> Listing:
@@ -86,9 +87,19 @@ def _answer_key(lines: list[str]) -> int | None:
             if heading is not None and marker.number <= highest:
                 return heading
             highest, heading = max(highest, marker.number), None
-        elif heading is None and _KEY.fullmatch(line.strip()[:200]):
+        elif heading is None and _is_key_heading(line.strip()[:200]):
             heading = at if highest or any(map(_BULLET.match, lines[max(at - 9, 0) : at])) else None
-    return heading
+    # No count starts again below it, so it may be a chart's key or the last item's choices.
+    plain = heading is not None and re.search(
+        r"(?i)answer key|scheme|^#|(answers|solutions)\W+(1[.):-]|$)", lines[heading]
+    )
+    return heading if plain else None
+
+
+def _is_key_heading(line: str) -> bool:
+    """A sentence may wrap so that a line starts with `solutions to`."""
+    wrapped = line.endswith("?") or (line[:1].islower() and line.rstrip(":") not in ("answers", "answer key"))
+    return bool(_KEY.fullmatch(line)) and not wrapped
 
 
 def _is_heading(line: str) -> bool:
@@ -97,21 +108,17 @@ def _is_heading(line: str) -> bool:
 
 def _body(lines: list[str], start: int, end: int) -> list[str]:
     """The lines after an item's first, up to a heading that starts something else."""
-    own = len(lines[start]) - len(lines[start].lstrip("#")) if _is_heading(lines[start]) else 0
+    own = len(lines[start]) - len(lines[start].lstrip("#")) if lines[start].startswith("##") else 0
+    # Part A and Part B may be the halves of one problem, or the sections of the sheet.
+    has_parts = {"part a", "part b"} <= {line.strip()[:6].lower() for line in lines[start + 1 : end]}
     body = []
-    for at in range(start + 1, end):
-        line = lines[at]
-        if (
-            re.match(r"(?i)part\b", line)
-            and any(map(TASK.search, lines[at : min(at + 3, end)]))
-            and "?" in "".join(lines[at : min(at + 3, end)])
-        ):
-            pass  # Part A and Part B of one problem
-        elif own and line.startswith("#" * (own + 1)):
-            line = line.lstrip("#")
-        elif _is_heading(line) or (
-            _ASIDE.fullmatch(line.strip()) and not lines[at - 1] and end == len(lines)
-        ):
+    for before, line in pairwise(lines[start:end]):
+        if own and line.startswith("#" * (own + 1)):
+            body.append(line.lstrip("#"))
+            continue
+        if _is_heading(line) and not (has_parts and line.strip().lower().startswith("part")):
+            break
+        if end == len(lines) and not before and _ASIDE.fullmatch(line.strip()):
             break
         body.append(line)
     return body

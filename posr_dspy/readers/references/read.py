@@ -9,7 +9,7 @@ from posr_dspy.core.errors import InputError
 from posr_dspy.core.reference import Domain, Item, Reference
 from posr_dspy.readers import limits
 from posr_dspy.readers.documents import document_text
-from posr_dspy.readers.files import Stamp, entries, stamp
+from posr_dspy.readers.files import Stamp, entries, natural_order, stamp
 from posr_dspy.readers.references.ids import ITEM_WORD, bare_id
 from posr_dspy.readers.references.layout import Page, page_texts
 from posr_dspy.readers.references.listing import Listing
@@ -120,7 +120,8 @@ def _folder(folder: Path) -> Listing:
     if len(set(ids)) < len(ids):
         raise InputError.at(folder, "two files give the same item id", "Keep one file for each item")
     kind = "a picture for each item, read by OCR" if scanned else "a text file for each item"
-    return Listing(kind, [(item_id, _item_text(file)) for item_id, file in zip(ids, files, strict=True)])
+    in_order = sorted(zip(ids, files, strict=True), key=lambda pair: natural_order(pair[0]))
+    return Listing(kind, [(item_id, _item_text(file)) for item_id, file in in_order])
 
 
 def _item_text(file: Path) -> str:

@@ -5,13 +5,18 @@ from functools import lru_cache
 from pathlib import Path
 
 from posr_dspy.core.errors import InputError
-from posr_dspy.readers.files import Stamp, entries, stamp
+from posr_dspy.readers.files import entries
 from posr_dspy.readers.references.ids import bare_id
 from posr_dspy.readers.references.read import DOMAIN_BY_NAME, REFERENCE_SUFFIXES, item_files
 
 
 def reference_in(folder: Path) -> Path | None:
     """The file or folder called worksheet, agenda or slides."""
+    return _reference_in(folder, _changed(folder))
+
+
+@lru_cache(maxsize=16)
+def _reference_in(folder: Path, _: int) -> Path | None:
     return next((path for path in entries(folder) if path.stem.lower() in DOMAIN_BY_NAME), None)
 
 
@@ -21,7 +26,7 @@ def pick_reference(given: Path | None, transcript: Path, lesson: str, problem_se
         if found := reference_in(transcript.parent):
             return found
         raise InputError.at(transcript, "it has no worksheet", "Give --worksheet, --agenda or --slides")
-    shelf = _shelf(given, stamp(given))
+    shelf = _shelf(given, _changed(given))
     if shelf is None:
         return given
     # LessonLink writes 490, 490.0 and 490 (B1) for one worksheet.
@@ -44,8 +49,13 @@ def pick_reference(given: Path | None, transcript: Path, lesson: str, problem_se
     raise InputError.at(transcript, problem, remedy)
 
 
+def _changed(path: Path) -> int:
+    """A folder's own time moves when its list of files does."""
+    return path.stat().st_mtime_ns if path.exists() else 0
+
+
 @lru_cache(maxsize=16)
-def _shelf(path: Path, _: Stamp) -> dict[str, Path] | None:
+def _shelf(path: Path, _: int) -> dict[str, Path] | None:
     """The worksheets in a folder by name, or None if `path` is itself one."""
     if not path.is_dir() or item_files(path):
         return None

@@ -31,13 +31,13 @@ def read_item_table(path: Path) -> Listing:
     if path.suffix.lower() in JSON_SUFFIXES:
         return items_in(table_of_records(_as_records(grids.json_records(read_text(path), path)), str(path)))
     grid = read_grid(path, HEADERS)
-    if not find_header(grid, HEADERS)[0][0]:
+    if not find_header(grid, [*HEADERS, "speaker"])[0][0]:
         grid = _with_header(grid, path)
     return items_in(table_of_grid(grid, str(path), HEADERS))
 
 
 def _as_records(value: object) -> object:
-    """A bare list of texts, or an object from ids to texts, is a table too."""
+    """A list of texts, or an object from ids to texts, is a table too."""
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict):
         if all(_ID.fullmatch(bare_id(key)) for key in value[0]):
             return [{"id": key, "text": text} for key, text in value[0].items()]
@@ -58,23 +58,28 @@ def _with_header(grid: grids.Grid, path: Path) -> grids.Grid:
 
 
 def items_in(sheet: Sheet) -> Listing:
+    is_talk = sheet.find("speaker", "start", "start_timestamp", "utterance") is not None
+    if is_talk and sheet.find("topic", "agenda_item", "item", "title", "question") is None:
+        raise _not_items(sheet)
     named = list(dict.fromkeys(at for name in _TEXTS if (at := sheet.find(name)) is not None))
     # `Question` heads the numbers in one table and the words in the next.
-    numeric = [at for at in named if all(_ID.fullmatch(bare_id(cell)) for cell in sheet.cells(at) if cell)]
+    numeric = [
+        at
+        for at in named
+        if 2 * sum(bool(_ID.fullmatch(bare_id(cell))) for cell in sheet.cells(at)) >= len(sheet.rows)
+        and at != sheet.find("text")
+    ]
     texts = [at for at in named if at not in numeric] or named
     id_column = sheet.find(*_IDS)
-    if id_column is None or (texts == [id_column]):
+    if id_column is None:
         id_column = next((at for at in numeric if at != texts[0] and any(sheet.cells(at))), None)
     if not texts or (texts == numeric and id_column is None and len(sheet.columns) > 1):
         # The words are in the longest of the other columns.
         id_column = numeric[0] if numeric else id_column
         others = [at for at in range(len(sheet.columns)) if at != id_column]
         texts = sorted(others, key=lambda at: -len("".join(sheet.cells(at))))[:1]
-    is_talk = sheet.find("speaker", "start", "start_timestamp", "utterance") is not None
-    if not texts or (is_talk and sheet.find("topic", "agenda_item", "item", "title", "question") is None):
-        raise InputError.at(
-            sheet.source, "it is not a table of items", "Give the worksheet, with columns `id` and `text`"
-        )
+    if not texts:
+        raise _not_items(sheet)
 
     more = [at for at, name in enumerate(sheet.columns) if _MORE.fullmatch(column_key(name))]
     columns = list(dict.fromkeys([texts[0], *(at for at in more if at != id_column)]))
@@ -84,6 +89,11 @@ def items_in(sheet: Sheet) -> Listing:
             "table, rows counted from 1", [(str(n), t) for n, t in enumerate(filter(None, bodies), 1)]
         )
     return Listing("table", _with_ids(sheet, sheet.cells(id_column), bodies))
+
+
+def _not_items(sheet: Sheet) -> InputError:
+    remedy = "Give the worksheet, with columns `id` and `text`"
+    return InputError.at(sheet.source, "it is not a table of items", remedy)
 
 
 def _with_ids(sheet: Sheet, written: list[str], bodies: list[str]) -> list[tuple[str, str]]:

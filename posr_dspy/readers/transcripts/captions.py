@@ -16,6 +16,8 @@ _TIMING = re.compile(
     rf"\[?({_TIME}) ?[-–—]{{1,3}} ?> ?({_TIME})(?:\](.*)|\s.*)?|({_SBV_TIME}) ?, ?({_SBV_TIME})"
 )
 _BROKEN_TIMING = re.compile(r"\d+:\d\S{0,12} ?--?>|\S{0,16} ?--> ?\d+:\d+:")
+# Old Teams files pad nothing, not even the milliseconds: 0:0:4.40 is 4.040 s.
+_UNPADDED = re.compile(r"\d:\d[:.]\d")
 _GUID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}\S*", re.I)
 _VOICE = re.compile(r"(?:^|(?<=</v>)|(?<=[.?!] )) ?-? ?<v(?:\.[\w.-]+)? ([^<>]{0,200})>")
 # Only real tags go: `a<b when b>a` is mathematics.
@@ -49,7 +51,9 @@ def read_captions(lines: list[str], source: str) -> Draft:
         draft.notes.append("the captions roll, so repeated rows were dropped")
     elif empty := sum(not any(cue.lines) for cue in cues):
         draft.notes.append(f"empty cues dropped: {empty}")
-    draft.turns = _turns([cue for cue in cues if any(cue.lines)])
+    draft.turns = _turns(
+        [cue for cue in cues if any(cue.lines)], headed=bool(_UNPADDED.search("\n".join(lines[:9])))
+    )
 
     # Teams lists overlapping speech out of order. A long step back is a second recording instead.
     if all(after.start > before.start - 600 for before, after in pairwise(cues)):
@@ -68,8 +72,7 @@ def _cues(lines: list[str], source: str) -> list[_Cue]:
             remedy = "Write them as 00:01:02.500 --> 00:01:05.000"
             raise InputError.at(source, "the cue's times cannot be read", remedy, f"line {at + 1}")
     limits.LINES.check(len(timings) / 2, source)  # rolling captions have two cues a line
-    # Old Teams files pad nothing, not even the milliseconds: 0:0:4.40 is 4.040 s.
-    unpadded = any(re.search(r":\d[:.]", match[0][:30]) for _, match in timings)
+    unpadded = any(_UNPADDED.search(match[0][:40]) for _, match in timings)
 
     cues = []
     counter = next((line for line in reversed(lines[: timings[0][0]]) if line), "") if timings else ""
@@ -119,12 +122,14 @@ def _unroll(cues: list[_Cue]) -> bool:
     return True
 
 
-def _turns(cues: list[_Cue]) -> list[Turn]:
+def _turns(cues: list[_Cue], headed: bool) -> list[Turn]:
     rows = [[line for line in cue.lines if line] for cue in cues]
     if any("<v" in line and _VOICE.search(line) for lines in rows for line in lines):
         spoken = [_voices(lines) for lines in rows]
     else:
-        spoken = _prefixed([[_clean(line, " ".join(lines)) for line in lines] for lines in _grouped(rows)])
+        spoken = _prefixed(
+            [[_clean(line, " ".join(lines)) for line in lines] for lines in _grouped(rows)], headed
+        )
     return [
         Turn(text, speaker, cue.start, cue.end)
         for cue, parts in zip(cues, spoken, strict=True)
@@ -149,11 +154,11 @@ def _voices(lines: list[str]) -> list[tuple[str | None, str]]:
     return [(speaker, _clean(" ".join(texts))) for speaker, texts in parts]
 
 
-def _prefixed(rows: list[list[str]]) -> list[list[tuple[str | None, str]]]:
+def _prefixed(rows: list[list[str]], headed: bool) -> list[list[tuple[str | None, str]]]:
     firsts = [lines[0] for lines in rows]
     # Teams' older Word files and Meet's recordings give the name a row of its own.
     own_row = all(len(lines) > 1 and ":" not in lines[0] and looks_like_name(lines[0]) for lines in rows)
-    if own_row and len(set(firsts)) < len(firsts):
+    if own_row and (headed or len(set(firsts)) < len(firsts) or all(row[0] == "(" for row in firsts)):
         return [[(re.sub(r"^[(\[](.*)[)\]]$", r"\1", lines[0]), " ".join(lines[1:]))] for lines in rows]
 
     opened = split_speakers(firsts)

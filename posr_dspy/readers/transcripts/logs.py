@@ -25,8 +25,8 @@ _TIME_ALONE = re.compile(rf"[\[(]?{_WHEN}[\])]?")
 _MEET_MARKER = re.compile(r"\d\d?:\d\d:\d\d|[\[(]\d\d?:\d\d(:\d\d)?[\])]")
 _MEET_END = re.compile(r"(Meeting|Transcription) ended after \d|This editable transcript was computer gen")
 _TOOL_NOTICE = re.compile(
-    r"Transcribed by https?://otter\.ai\S*|.{1,90} (started|stopped) transcription"
-    r"|[^:]{1,90} (joined|left) the meeting"
+    r"Transcribed by https?://otter\.ai\S*"
+    r"|(?P<name>[^:]{2,90}) (?:(?:started|stopped) transcription|(?:joined|left) the meeting)"
 )
 _REACTION = re.compile(
     r"(Reacted to [\"“].*[\"”] with|Removed an? .{1,20} reaction from [\"“]|Removed a reaction from [\"“])"
@@ -120,11 +120,12 @@ def _without_frame(lines: list[str], is_meet: bool) -> list[tuple[int, str]]:
     top = filled if is_meet else filled[:8]
     title = re.compile(r"(\W{0,4}|.* - )transcript:?", re.I)
     start = max((n + 1 for n, (_, line) in enumerate(top) if title.fullmatch(line[-200:])), default=0)
-    return [
-        (at, line)
-        for at, line in filled[start:]
-        if not (_MEET_END.match(line) or _TOOL_NOTICE.fullmatch(line))
-    ]
+    return [(at, line) for at, line in filled[start:] if not _is_notice(line)]
+
+
+def _is_notice(line: str) -> bool:
+    notice = _TOOL_NOTICE.fullmatch(line)
+    return bool(_MEET_END.match(line) or (notice and (not notice["name"] or looks_like_name(notice["name"]))))
 
 
 def _best_layout(spoken: list[tuple[int, str]]) -> tuple[_Layout, dict[int, re.Match[str]]]:
@@ -153,7 +154,7 @@ def _headed(
     entries: list[_Entry] = []
     for n, (at, line) in enumerate(spoken):
         match = headings.get(n)
-        if not match and layout.heading in (_NAME_ABOVE, _ZOOM_CAPTION) and lines[at + 1 : at + 2] != [""]:
+        if not match and layout.heading in (_NAME_ABOVE, _NAME_FIRST) and lines[at + 1 : at + 2] != [""]:
             # A voice that the tool could not name gets a time alone, at the top of its paragraph.
             opens = (at == 0 or not lines[at - 1]) and n + 1 < len(spoken) and n + 1 not in headings
             match = _TIME_ALONE.fullmatch(line) if opens and (not entries or entries[-1].texts) else None

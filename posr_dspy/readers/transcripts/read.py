@@ -1,6 +1,7 @@
 """Any transcript, whatever its format."""
 
 import os
+import re
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -57,6 +58,8 @@ def read_parts(path: Path, options: ReadOptions) -> dict[str, Sheet | Draft]:
     if path.suffix.lower() in TABLE_SUFFIXES:
         return {**split_lessons(read_table(path, headers), options)}
     text = document_text(path)
+    if path.suffix.lower() in (".vtt", ".srt", ".sbv") and not re.search(r"\d:\d|WEBVTT", text):
+        raise InputError.at(path, "it holds no cues", "Export the captions again")
     # Excel's "Unicode Text", or a table in a Word or Markdown file.
     if any(find_header(sample(text, mark), headers)[0][0] > 1 for mark in ",;\t"):
         return {

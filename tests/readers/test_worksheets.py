@@ -1,0 +1,245 @@
+"""Worksheets and agendas as teachers type them. Each case is a file and its items."""
+
+import json
+
+import pytest
+
+from posr_dspy.core.errors import InputError
+from posr_dspy.readers import read_reference
+
+CASES = {
+    "options.txt": (
+        "Quiz 3\nName: ______  Date: ____\n\n1. Which is prime?\na) 4\nb) 5\n2) Find x if 2x = 6.\n(a) 2 (b) 3 (c) 4\n"
+        "3.Which step is first?\nA. Add 3\nB. Divide by 2\n\nPage 1 of 1\n",
+        {
+            "1": "Which is prime? a) 4 b) 5",
+            "2": "Find x if 2x = 6. (a) 2 (b) 3 (c) 4",
+            "3": "Which step is first? A. Add 3 B. Divide by 2",
+        },
+    ),
+    "key.txt": (
+        "1. Add 2 and 3.\nAnswer: ______\n2. Halve 8.\n\nANSWER KEY\n1. 5\n2. 4\n",
+        {"1": "Add 2 and 3. Answer: ___", "2": "Halve 8."},
+    ),
+    "inline key.txt": ("1. Add 2.\n2. Halve 8.\nAnswers: 1. 5  2. 4\n", {"1": "Add 2.", "2": "Halve 8."}),
+    "key in a title.txt": (
+        "Kites (answer key at the end)\n1. Use the answer key to check.\nAnswers:\n2. Fold it.\n\nKites - Solutions\n1) yes\n",
+        {"1": "Use the answer key to check. Answers:", "2": "Fold it."},
+    ),
+    "graph key.txt": (
+        "1. Add 2.\n2. Read the chart.\nKey: one star is 5 pupils\nHow many?\n",
+        {"1": "Add 2.", "2": "Read the chart. Key: one star is 5 pupils How many?"},
+    ),
+    "wrapped numbers.txt": (
+        "7. Two numbers add up to\n20. Find them.\n8. It was built in\n1998. How old is it?\n10. A jug holds\n1.5 litres, or\n3. Is that so?\n",
+        {
+            "7": "Two numbers add up to 20. Find them.",
+            "8": "It was built in 1998. How old is it?",
+            "10": "A jug holds 1.5 litres, or 3. Is that so?",
+        },
+    ),
+    "wrapped next number.txt": (
+        "1. Their sum is\n2. Find them.\n2. Halve 8.\n3. Add 1.\n",
+        {"1": "Their sum is 2. Find them.", "2": "Halve 8.", "3": "Add 1."},
+    ),
+    "picked from a book.txt": (
+        "3. Add 1.\n17. Add 2.\n42. Add 3.\n",
+        {"3": "Add 1.", "17": "Add 2.", "42": "Add 3."},
+    ),
+    "no stops.txt": (
+        "1) area of a kite\n2) area of a square\n4) area of a disc\n",
+        {"1": "area of a kite", "2": "area of a square", "4": "area of a disc"},
+    ),
+    "worded.txt": (
+        "Question 1 (2 marks)\nDo this:\n1. Fold.\n2. Cut.\n3. Count.\nquestion 2: Look at\nQuestion 1 again.\nQ3. Stop.\n",
+        {
+            "1": "(2 marks) Do this: 1. Fold. 2. Cut. 3. Count.",
+            "2": "Look at Question 1 again.",
+            "3": "Stop.",
+        },
+    ),
+    "quartiles.txt": (
+        "Q1) Given\nQ3 = 9, find it.\nQ2 Find the mean.\n",
+        {"1": "Given Q3 = 9, find it.", "2": "Find the mean."},
+    ),
+    "mixed.txt": (
+        "1. Add.\n2) Halve.\nQuestion 3: Double.\n(4) Square.\n#5 Cube.\n6 - Stop.\n",
+        dict(zip("123456", ["Add.", "Halve.", "Double.", "Square.", "Cube.", "Stop."], strict=True)),
+    ),
+    "exercise title.txt": ("Exercise 4B\n1. Add.\n2. Halve.\n", {"1": "Add.", "2": "Halve."}),
+    "numbered title.txt": ("Exercise 4: Kites\n1. Add.\n2. Halve.\n", {"1": "Add.", "2": "Halve."}),
+    "tasks as sections.txt": (
+        "Task 1: Warm up\n1. Add.\n2. Halve.\nTask 2: Main\n3. Cube.\n",
+        {"1": "Add.", "2": "Halve.", "3": "Cube."},
+    ),
+    "steps.txt": (
+        "1. Add.\n2. Do these:\n1. Fold.\n2. Cut.\n3. Halve.\n    1) once\n    2) twice\n4. Stop.\n",
+        {"1": "Add.", "2": "Do these: 1. Fold. 2. Cut.", "3": "Halve. 1) once 2) twice", "4": "Stop."},
+    ),
+    "steps in the first.txt": (
+        "1. Fold it.\n   1. once\n   2. twice\n2. Cut.\n",
+        {"1": "Fold it. 1. once 2. twice", "2": "Cut."},
+    ),
+    "instructions.txt": (
+        "Instructions:\n1. Use a pen.\n2. No calculators.\n\nQuestions\n1. Add.\n2. Halve.\n3. Cube.\n",
+        {"1": "Add.", "2": "Halve.", "3": "Cube."},
+    ),
+    "sections.txt": (
+        "Section A\n1. Add.\n2. Halve.\n\nSection B: Harder\nShow your working.\n1. Cube.\n2. Stop.\n",
+        {"A1": "Add.", "A2": "Halve.", "B1": "Cube.", "B2": "Stop."},
+    ),
+    "sections count on.txt": (
+        "Part 1\n1. Add.\n\nPart 2 - Harder\n2. What is 2 cubed?\n",
+        {"1": "Add.", "2": "What is 2 cubed?"},
+    ),
+    "typed twice.txt": (
+        "1. Add.\n2. Halve.\n2. Cube.\n3. Stop.\n",
+        {"1": "Add.", "2": "Halve.", "2 (2)": "Cube.", "3": "Stop."},
+    ),
+    "parts.txt": (
+        "1. Simplify:\na) 4/8\nb) 6/9\nc) 2/4\n2. A die is rolled. (a) Find P(6). (b) Use part (a) to find P(not 6).\n"
+        "3(a) Draw a kite.\n3(b) Shade it.\n4. (a) Add 1.\n   (b) Add 2.\n5. Let f(a) = 2 and f(b) = 3. Find a.\n",
+        {
+            **{"1a": "Simplify: 4/8", "1b": "Simplify: 6/9", "1c": "Simplify: 2/4"},
+            **{"2a": "A die is rolled. Find P(6).", "2b": "A die is rolled. Use part (a) to find P(not 6)."},
+            **{"3a": "Draw a kite.", "3b": "Shade it.", "4a": "Add 1.", "4b": "Add 2."},
+            "5": "Let f(a) = 2 and f(b) = 3. Find a.",
+        },
+    ),
+    "part a and part b.txt": (
+        "1. A pen costs $2.\nPart A: Find the cost of 3.\nPart B: How many for $10?\n2. Stop.\n",
+        {
+            "1a": "A pen costs $2. Find the cost of 3.",
+            "1b": "A pen costs $2. How many for $10?",
+            "2": "Stop.",
+        },
+    ),
+    "side by side.txt": (
+        "1) 3 + 4 =      3) 5 + 6 =\n2) 9 - 1 =\t4) 2 - 2 =\n",
+        {"1": "3 + 4 =", "2": "9 - 1 =", "3": "5 + 6 =", "4": "2 - 2 ="},
+    ),
+    "dotted.txt": (
+        "Chapter 2\n2.1 Add 3.\n2.2 A jug holds\n2.5 litres.\n3.1 Halve.\n",
+        {"2.1": "Add 3.", "2.2": "A jug holds 2.5 litres.", "3.1": "Halve."},
+    ),
+    "bare.txt": (
+        "1 Add 3.\n2 Read the table.\n1\t5\n2\t10\n3\tHalve.\n",
+        {"1": "Add 3.", "2": "Read the table. 1 5 2 10", "3": "Halve."},
+    ),
+    "number above.txt": ("1.\nAdd 3.\n\n2.\nHalve.\n", {"1": "Add 3.", "2": "Halve."}),
+    "one.txt": ("Exit ticket\n1. Add 3.", {"1": "Add 3."}),
+    "unnumbered.txt": (
+        "Kites\n\nFind the area\nof the kite.\n\nHow long is its tail?\n",
+        {"1": "Find the area of the kite.", "2": "How long is its tail?"},
+    ),
+    "lazy.md": (
+        "# Kites\n\n1. Add **3**.\n1. Work out 2*3*4.\n1. Halve `x`.\n",
+        {"1": "Add 3.", "2": "Work out 2*3*4.", "3": "Halve x."},
+    ),
+    "headings.md": (
+        "# Kites\n\n## Problem 1\nDo this.\n1. Fold.\n2. Cut.\n### Hint\nGently.\n## Problem 2: Tails\nHow long?\n## Answers\n1. 4\n",
+        {"1": "Do this. 1. Fold. 2. Cut. Hint Gently.", "2": "Tails How long?"},
+    ),
+    "bold.md": ("**1.** Add.\n\n**2. Halve** it.\n", {"1": "Add.", "2": "Halve it."}),
+    "table.md": (
+        "| No. | Question |\n|---|---|\n| 1 | Add 3. |\n| 2 | 4 + 4 |\n",
+        {"1": "Add 3.", "2": "4 + 4"},
+    ),
+    "bullets.md": (
+        "# Staff meeting\n- **Date:** 2 March\n\n**Attendees:**\n* Head\n\n## Agenda\n* Welcome\n* [x] Budget\n    1. paper\n    2. pens\n"
+        "* See [the plan](plan.md)\n\nNext meeting in May.\n\n## Action items\n- Book a room\n",
+        {"1": "Welcome", "2": "Budget 1. paper 2. pens", "3": "See the plan"},
+    ),
+    "numbered agenda.txt": (
+        "Agenda\n1. Welcome\n2. Budget\n   a. List the costs\n   b. Compare quotes\n   2.1 Paper\n3. Close\n",
+        {"1": "Welcome", "2": "Budget a. List the costs b. Compare quotes 2.1 Paper", "3": "Close"},
+    ),
+    "roman agenda.txt": (
+        "Board agenda\nI. Welcome\nII. Reports\n  1. Money\n  2. Staff\nIII. Close\n",
+        {"I": "Welcome", "II": "Reports 1. Money 2. Staff", "III": "Close"},
+    ),
+    "plain agenda.txt": (
+        "Team meeting\nAgenda\nWelcome\nBudget\nAny other business\n",
+        {"1": "Welcome", "2": "Budget", "3": "Any other business"},
+    ),
+    "timed agenda.txt": ("Agenda\n9:00 Welcome\n9:15 Budget\n", {"1": "9:00 Welcome", "2": "9:15 Budget"}),
+    "topics.md": (
+        "# Staff meeting\n## Budget\nPaper is dear.\n## Trips\nThe zoo.\n",
+        {"1": "Budget Paper is dear.", "2": "Trips The zoo."},
+    ),
+    "ids.csv": (
+        "Kites,\n\nQuestion,Text,Marks\nQ1,Add.,1\n2.0,Halve.,1\n,Then stop.,\nTotal,,2\n",
+        {"1": "Add.", "2": "Halve. Then stop."},
+    ),
+    "choices.csv": ("#;Question;A;B;Answer\n1;Which is prime?;4;5;B\n", {"1": "Which is prime? 4 5"}),
+    "no header.csv": ("4,Add.\n5,Halve.\n", {"4": "Add.", "5": "Halve."}),
+    "no ids.csv": (
+        "Time,Topic,Speaker\n9:00,Welcome,Head\n9:10,Budget,Bursar\n",
+        {"1": "Welcome", "2": "Budget"},
+    ),
+    "one column.csv": ("Question\nAdd 1, 2 and 3.\nHalve.\n", {"1": "Add 1, 2 and 3.", "2": "Halve."}),
+    "item and description.csv": ("Item,Description\n3,Welcome\n4,Budget\n", {"3": "Welcome", "4": "Budget"}),
+    "records.json": (
+        json.dumps({"title": "Kites", "questions": [{"id": 3, "question": "Add.", "options": ["4", "5"]}]}),
+        {"3": "Add. 4 5"},
+    ),
+    "mapping.json": (json.dumps({"Q1": "Add.", "Q2": "Halve."}), {"1": "Add.", "2": "Halve."}),
+    "texts.json": (json.dumps(["Add.", "Halve."]), {"1": "Add.", "2": "Halve."}),
+    "titled texts.json": (
+        json.dumps({"title": "Kites", "problems": ["Add.", "Halve."]}),
+        {"1": "Add.", "2": "Halve."},
+    ),
+}
+
+
+def items_of(path, **options):
+    return [(item.id, item.text) for item in read_reference(path, **options).items]
+
+
+@pytest.mark.parametrize("windows", [False, True])
+@pytest.mark.parametrize("name", CASES)
+def test_reads_as_typed(save, name, windows):
+    text, expected = CASES[name]
+    content = text.replace("\n", " \r\n").encode("utf-16") if windows else text
+    assert items_of(save(name, content)) == list(expected.items())
+
+
+def test_a_folder_of_problems_is_in_number_order(save):
+    save("set/problem10.txt", "Halve\nit.")
+    save("set/problem9.txt", "")
+    save("set/all.csv", "number,q_string\n1,Other")
+    assert items_of(save("set/Problem 11.txt", "1. Add.").parent) == [
+        ("9", ""),
+        ("10", "Halve it."),
+        ("11", "1. Add."),
+    ]
+
+
+def test_is_parsed_once_until_it_changes(save):
+    path = save("sheet.txt", "1. Add.")
+    assert read_reference(path) is read_reference(str(path))
+    assert len(read_reference(save("sheet.txt", "1. Add.\n2. Halve."))) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("empty.txt", "", "empty"),
+        ("title.txt", "Kites\nName: ______\n", "no items"),
+        ("prose.txt", "Dear all,\nThe trip is on Monday.\nBring a coat.\n", "no items"),
+        ("talk.txt", "Tutor: What is x?\nStudent: 4\nTutor: Why?\n", "a transcript"),
+        ("talk.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\n1. Add.\n", "a transcript"),
+        ("talk.csv", "speaker,text\nT,What is x?\n", "not a table of items"),
+        ("turns.csv", "turn,speaker,sentence\n1,T,What is x?\n", "not a table of items"),
+        ("twice.csv", "id,text\n1,Add.\n1,Halve.\n", "row 3.*repeated"),
+        ("minus.csv", "id,text\n-1,Add.\n", "row 2.*kept for"),
+        ("header.csv", "id,text\n", "no rows"),
+        ("fake.pdf", "1. Add.", "as a PDF"),
+        ("fake.pptx", "1. Add.", "PowerPoint"),
+        ("long.txt", "".join(f"{n}. Add.\n" for n in range(1, 2002)), "limit of 2,000 items"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_refusals_name_the_file_and_the_cause(save, name, content, message):
+    with pytest.raises(InputError, match=f"{name}.*{message}"):
+        read_reference(save(name, content))
