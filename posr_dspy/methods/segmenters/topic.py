@@ -13,7 +13,7 @@ from posr_dspy.methods import encoders
 from posr_dspy.methods.contract import Segmenter
 
 MAX_LINES = 6_000
-"""C99 compares every line with every other, which takes about 0.6 GB at this length."""
+"""C99 compares every line with every other, which takes about 0.7 GB at this length."""
 
 # Choi's values.
 _RANK_RADIUS = 5
