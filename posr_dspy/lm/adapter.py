@@ -65,9 +65,7 @@ class StrictAdapter(dspy.Adapter):
         try:
             return [self._attempt(lm, signature, replace(request, messages=corrected), request, variant)]
         except ReplyError as error:
-            remedy = (
-                "Raise --reply-tokens" if str(error) == _CUT_OFF else "Try again, or use a stronger model"
-            )
+            remedy = "Raise --reply-tokens" if str(error) == _CUT_OFF else "Try again, or use another model"
             raise ReplyError(f"The model {lm.model} twice gave no usable reply: {error}. {remedy}.") from None
         except UnansweredError:
             raise ReplyError(

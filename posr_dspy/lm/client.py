@@ -9,10 +9,10 @@ from dspy import lm15
 
 from posr_dspy.core.errors import ModelError
 from posr_dspy.lm.budget import Budget
-from posr_dspy.lm.errors import ContextError
+from posr_dspy.lm.errors import ContextError, ReplyError
 from posr_dspy.lm.facts import look_up
 from posr_dspy.lm.pace import Pace
-from posr_dspy.lm.router import Router
+from posr_dspy.lm.router import FilteredError, Router
 from posr_dspy.lm.settings import ModelSettings
 from posr_dspy.lm.tokens import OTHER_TOKENIZERS, Body, request_tokens
 from posr_dspy.lm.usage import Reply
@@ -59,6 +59,9 @@ class Client:
                 names += [other for other in others if other not in names]
         if any(isinstance(failure, lm15.ContextLengthError) for failure in failures):
             raise ContextError(f"The prompt is too long for {self._name}. Use a model with a longer context.")
+        if isinstance(failures[0], FilteredError):
+            # This concerns one lesson, as a bad reply does, and must not stop the others.
+            raise ReplyError("the provider's content filter refused the prompt")
         advice = next(text for kind, text in _ADVICE.items() if isinstance(failures[0], kind))
         also = " Its fallbacks failed too." if len(failures) > 1 else ""
         raise ModelError(f"The model {self._name} {advice}.{also}")

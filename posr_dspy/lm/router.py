@@ -18,6 +18,10 @@ from posr_dspy.lm.tokens import Body
 from posr_dspy.lm.usage import Reply
 
 
+class FilteredError(lm15.InvalidRequestError):
+    """A prompt that the provider's content filter refused."""
+
+
 class Router:
     """Serves the deployments that share one `model_name`. Failures are raised as DSPy's lm15 errors."""
 
@@ -75,6 +79,8 @@ def _classify(error: Exception) -> Exception:
     # litellm reports a refused connection as the server's own error.
     if any(isinstance(cause, httpx.ConnectError | httpx.ConnectTimeout) for cause in _causes(error)):
         known = lm15.TransportError("")
+    elif isinstance(error, load_litellm().ContentPolicyViolationError):
+        known = FilteredError("")
     else:
         known = to_lm15_error(error)
     result: Exception = known if isinstance(known, lm15.LM15Error) else lm15.ProviderError("")

@@ -1,6 +1,8 @@
 """Counting tokens, with the cl100k vocabulary that litellm carries. No download is needed."""
 
 import json
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 from posr_dspy.lm.library import load_litellm
@@ -14,6 +16,15 @@ OTHER_TOKENIZERS = 1.4
 
 def count_tokens(text: str) -> int:
     return len(load_litellm().encoding.encode_ordinary(text))
+
+
+def count_each(texts: Iterable[str]) -> list[int]:
+    """One pass for all. Each call gives up Python's lock, which is slow to win back among busy threads."""
+    encoding, end = load_litellm().encoding, "<|endoftext|>"
+    joined = "".join(text.replace("<|", "< |") + end for text in texts)
+    tokens, marker = encoding.encode(joined, allowed_special={end}, disallowed_special=()), encoding.eot_token
+    ends = [place for place, token in enumerate(tokens) if token == marker]
+    return [after - before - 1 for before, after in pairwise([-1, *ends])]
 
 
 def request_tokens(body: Body) -> int:

@@ -1,6 +1,7 @@
 """`posr run` with a model, as a process of its own."""
 
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -8,8 +9,9 @@ from collections import Counter
 
 import pytest
 
-from tests.lm_server import gold_answer, prompt_of
-from tests.running.support import Site, rows, start, wait_until
+from posr_dspy.cli.main import main
+from tests.lm_server import answer_batch, gold_answer, prompt_of
+from tests.running.support import ROOT, Site, rows, start, wait_until
 
 WATCHED = """
 import sys
@@ -63,3 +65,19 @@ def test_a_local_or_dry_run_opens_no_connection(tmp_path, lm_server, with_model)
     done = subprocess.run(command, capture_output=True, text=True, env=environment, check=True)
     assert "connection:" not in done.stderr
     assert done.stdout.split()[-1] == str(with_model)
+
+
+def test_the_manuals_commands_and_python_work(tmp_path, lm_server, monkeypatch, capsys):
+    page = (ROOT / "docs" / "language-models.md").read_text(encoding="utf-8")
+    Site(tmp_path, 1).inputs.rename(tmp_path / "lessons")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("OPENAI_BASE_URL", lm_server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "made-up")
+    for number, command in enumerate(re.findall(r"^posr (run .*)", page, re.M)):
+        if "--batch-in" in command:
+            answer_batch(tmp_path / "requests.jsonl", tmp_path / "replies.jsonl")
+        assert main(command.replace("results", f"results{number // 2}").split()) == 0
+    assert (tmp_path / "results1" / "lines" / "lesson0.csv").exists()
+    assert len(lm_server.requests) == 1
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
+    assert "per 100 lessons" in capsys.readouterr().out.splitlines()[-1]

@@ -6,7 +6,7 @@ import dspy
 import numpy as np
 from numpy.typing import NDArray
 
-from posr_dspy.lm.tokens import count_tokens
+from posr_dspy.lm.tokens import count_each
 from posr_dspy.methods.lm.prompt_text import Talk
 
 LONGEST_UNSEEN = 20
@@ -27,7 +27,7 @@ def choose_excerpts(talk: Talk, draft: dspy.Prediction, share: float) -> dict[in
     The draft's own boundaries and the lines that fill gaps are shown even when `share` does not cover them.
     """
     lines = range(len(talk))
-    whole = sum(count_tokens(talk.text(line)) + _LINE_TOKENS for line in lines)
+    whole = sum(count_each(map(talk.text, lines))) + _LINE_TOKENS * len(lines)
     allowance = max(share * whole, FEWEST_TOKENS)
     if whole <= allowance:
         return dict.fromkeys(lines)
@@ -36,7 +36,7 @@ def choose_excerpts(talk: Talk, draft: dspy.Prediction, share: float) -> dict[in
     # With tokens to spare, lines grow longer as well as more.
     spare = max(3 * allowance / whole, 1) ** 2
     words = (np.where(worth >= _KEY_WORTH, _KEY_WORDS, _OTHER_WORDS) * spare).astype(int).tolist()
-    costs = np.array([count_tokens(talk.text(line, words[line])) + _LINE_TOKENS for line in lines])
+    costs = np.array(count_each(map(talk.text, lines, words))) + _LINE_TOKENS
     # Dividing by the whole cost would fill the excerpts with "Okay."
     value = worth / np.sqrt(costs)
     ranked = np.argsort(-value, kind="stable")
