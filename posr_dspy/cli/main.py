@@ -21,6 +21,7 @@ COMMANDS = {
     "explanations": "mine tutors' messages for reusable explanations",
     "trial": "analyse a randomised trial by intent to treat",
     "compare": "compare two groups of tutors, problem by problem",
+    "episodes": "score or compile the tagger of goal-setting and impasses",
     "lsa": "measure TF-IDF, LSA and Feature LSA on a test collection",
 }
 

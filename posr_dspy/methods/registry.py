@@ -2,6 +2,7 @@
 
 import inspect
 import pkgutil
+import sys
 from typing import Any
 
 import dspy
@@ -38,22 +39,30 @@ RETRIEVERS = {
 def build_method(name: str, domain: Domain = "lesson", **settings: Any) -> dspy.Module:
     """A new, unfitted method: a joint one, or `SEGMENTER+RETRIEVER`.
 
-    Any of the names may be an import path, `package.module:Class`. Each setting, and `domain`,
-    goes to every class whose constructor names it.
+    Any of the names may be an import path, `package.module:Class`. Each setting, the `domain`
+    and the whole `method` name go to every class whose constructor names them.
     """
-    first, plus, second = name.partition("+")
-    if plus:
-        segmenter = None if first == "gold" else _find(first, SEGMENTERS, "segmenter")
-        classes = [segmenter, _find(second, RETRIEVERS, "retriever")]
-    else:
-        classes = [_find(name, JOINT_METHODS, "method")]
-    if unknown := set(settings).difference(*(_parameters(cls) for cls in classes if cls)):
+    if unknown := set(settings) - settings_of(name):
         raise UsageError(f"The method {name} has no setting {min(unknown)!r}. Leave it out.")
-    offered = {"domain": domain, **settings}
+    offered = {**settings, "domain": domain, "method": name}
     parts: list[Any] = [
-        cls and cls(**{key: offered[key] for key in _parameters(cls) & offered.keys()}) for cls in classes
+        cls and cls(**{key: offered[key] for key in _parameters(cls) & offered.keys()})
+        for cls in _classes(name)
     ]
-    return Pipeline(*parts) if plus else parts[0]
+    return Pipeline(*parts) if len(parts) == 2 else parts[0]
+
+
+def settings_of(name: str) -> set[str]:
+    """The settings that the named method takes."""
+    return {key for cls in _classes(name) if cls for key in _parameters(cls)} - {"self", "domain", "method"}
+
+
+def _classes(name: str) -> list[Any]:
+    first, plus, second = name.partition("+")
+    if not plus:
+        return [_find(name, JOINT_METHODS, "method")]
+    segmenter = None if first == "gold" else _find(first, SEGMENTERS, "segmenter")
+    return [segmenter, _find(second, RETRIEVERS, "retriever")]
 
 
 def _parameters(cls: Any) -> set[str]:
@@ -66,6 +75,8 @@ def _find(name: str, known: dict[str, str], role: str) -> Any:
     if ":" not in name:
         pairs = ", SEGMENTER+RETRIEVER" if known is JOINT_METHODS else ""
         raise UsageError(f"There is no {role} {name!r}. Use {', '.join(known)}{pairs} or module:Class.")
+    if "" not in sys.path:
+        sys.path.append("")  # The `posr` script, unlike `python`, does not look in the current folder.
     try:
         found = pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError) as error:
