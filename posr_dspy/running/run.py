@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -90,6 +90,8 @@ def run(
         settings = settings.model_copy(update={"dry_run": True})
     if save_program and not adapt:
         raise UsageError("--save-program keeps what --adapt learned. Add --adapt.")
+    if domain == "lecture":
+        options = replace(options, slides=True)
 
     pool = workers_for(program, workers, scheduler)
     folder = RunFolder(Path(out).absolute() if scheduler else Path(out))
@@ -97,6 +99,8 @@ def run(
     reference = Path(worksheet)
     if scheduler:  # Its workers have their own working directories.
         given, reference = [path.absolute() for path in given], reference.absolute()
+        if settings:
+            settings = settings.model_copy(update={"batch_in": tuple(map(Path.absolute, settings.batch_in))})
     require_inputs_safe(folder, [*given, reference, *(settings.batch_in if settings else ())])
     if save_program:
         require_program_place(folder, Path(save_program))
@@ -104,7 +108,7 @@ def run(
     if not sources:
         raise UsageError("There are no transcripts to run on. Give at least one file or folder.")
     if reference.is_file():
-        read_reference(reference)  # A fault in it is said once, not for every lesson.
+        read_reference(reference, options.slides)  # A fault in it is said once, not for every lesson.
     setup = _setup(program, settings, adapt, options)
 
     def stage(name: str) -> Progress | None:

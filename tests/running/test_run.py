@@ -49,6 +49,19 @@ def test_python_does_the_same(site):
     assert [lesson.transcript for lesson, _ in done.results()] == [one.transcript for one in site.lessons]
 
 
+def test_slides_are_read_alike_from_python_and_the_command_line(site):
+    from pptx import Presentation
+
+    deck = Presentation()
+    for title in ("Fractions", "4. Halves", "5. Thirds"):
+        deck.slides.add_slide(deck.slide_layouts[1]).shapes.title.text = title
+    deck.save(path := site.root / "deck.pptx")
+    assert main(["run", str(site.inputs), "--slides", str(path), "--out", str(site.out)]) == 0
+    done = run(site.inputs, path, site.root / "other", domain="lecture")
+    assert next(done.results())[0].reference.ids == ("1", "2", "3")
+    assert contents(site.root / "other") == contents(site.out)
+
+
 def test_prediction_columns_are_filled_in_place_and_every_row_comes_back(site):
     path = site.root / "own.csv"
     path.write_text("pred_question_id,speaker,text\n9,tutor,number 2\n9,student,\n9,tutor,=SUM(A1)\n")
