@@ -75,8 +75,7 @@ class LMServer:
         with self._lock:
             self._busy -= 1
             if say.status != 200:
-                kind = "invalid_request_error" if say.status == 400 else "error"
-                return say, {"error": {"message": say.text or "scripted failure", "type": kind}}
+                return say, {"error": {"message": say.text or "scripted failure", "type": "error"}}
             body = completion(request, say)
             self.input_tokens += body["usage"]["prompt_tokens"]
             self.output_tokens += body["usage"]["completion_tokens"]

@@ -53,7 +53,7 @@ def test_a_timeout_is_retried_and_counted_as_billed(lm_server):
         (Say(status=401), ModelError, "key"),
         (Say(status=404), ModelError, "was not found"),
         (Say(status=400), ModelError, "refused the request"),
-        (Say("content_policy_violation", status=400), ReplyError, "content filter"),
+        (Say("Your request was rejected as a result of the safety system.", 400), ReplyError, "filter"),
         (TOO_LONG, ContextError, "too long"),
         (Say("Once upon", finish_reason="length"), ReplyError, "cut off"),
     ],
