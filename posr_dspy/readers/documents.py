@@ -27,6 +27,10 @@ def document_text(path: Path) -> str:
     if re.match(r"\s{0,99}(<!doctype|<html|<\?xml|\{\\rtf|%PDF|\[?\s{0,9}\{\s{0,9}\")", text, re.I):
         remedy = "Export it again, or give it the ending of its real format"
         raise InputError.at(path, "it holds a web page, JSON or other markup instead of plain text", remedy)
-    # Invisible marks of direction and of zero width come with text copied from chats.
-    text = re.sub("[\u200b\u200e\u200f\ufeff]", "", text).replace("\u202f", " ").replace("\xa0", " ")
+    # Invisible marks come with text copied from chats, colours from terminals.
+    text = (
+        re.sub("[\u200b\u200e\u200f\ufeff]|\x1b\\[[0-9;]{0,20}m", "", text)
+        .replace("\u202f", " ")
+        .replace("\xa0", " ")
+    )
     return plain_text(text) if suffix in (".md", ".markdown") or re.search(r"^\*\*\w", text, re.M) else text

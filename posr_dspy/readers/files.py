@@ -1,8 +1,10 @@
 """Opening users' files, within the limits."""
 
 import io
+import math
 import os
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +14,8 @@ from charset_normalizer import from_bytes
 
 from posr_dspy.core.errors import InputError, PosrError
 from posr_dspy.readers import limits
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 Stamp = tuple[tuple[str, int, int], ...]
 
@@ -29,11 +33,12 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """The file's text, with every line end as a newline."""
-    # The library's default threshold takes dense mathematics for a wrong encoding.
-    match = from_bytes(read_bytes(path), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    # The library's own ranking takes dense mathematics or a Chinese name for a wrong encoding.
+    matches = from_bytes(read_bytes(path), cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError.at(path, "it is not a text file", "Export it as text in UTF-8")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager

@@ -46,10 +46,12 @@ def delimited(text: str, separator: str, source: str) -> Grid:
         problem = f"a quotation mark is not closed, or a cell is over {csv.field_size_limit():,} characters"
         raise InputError.at(source, problem, "Mend the cell and save the file again", f"row {row}") from None
     # Whisper writes tab-separated text with no quoting: its quotation marks were spoken.
-    if separator == "\t" and any("\n" in cell and "\t" in cell for cells in grid for cell in cells):
-        return _unquoted(text)
-    if text.startswith("start\tend\ttext\n") and '""' not in text and text.count("\n") <= len(grid):
-        return _unquoted(text)
+    if separator == "\t" and '"' in text and not text.startswith('"'):
+        raw = _unquoted(text)
+        regular = len({len(row) for row in raw if any(row)}) == 1
+        swallowed = any(re.search(r"\n[\d.:]+\t", cell) for row in grid for cell in row)
+        if regular and (swallowed or (raw[0] == ["start", "end", "text"] and '""' not in text)):
+            return raw
     return grid
 
 
@@ -76,6 +78,7 @@ def workbook(path: Path) -> list[Grid]:
                 grid.append(cells)
                 limits.ROWS.check(len(grid), path)
             width = max(map(len, grid), default=0)
+            limits.CELLS.check(width * sum(map(bool, grid)), path)
             grids.append([cells + [""] * (width - len(cells)) if cells else cells for cells in grid])
     return grids or [[]]
 
@@ -94,7 +97,7 @@ def _shown(cell: Any) -> str:
 
 
 def json_records(text: str, path: Path) -> Any:
-    """The rows in JSON or JSON Lines: a list, the main list in an object, or columns as pandas writes them."""
+    """The rows in JSON or JSON Lines: a list, the main list in an object, or pandas' columns."""
     try:
         try:
             value = json.loads(text, parse_int=str)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
+from unicodedata import normalize
 
 from posr_dspy.core.errors import InputError
 from posr_dspy.core.reference import Reference
@@ -37,20 +38,21 @@ def labels_in(sheet: Sheet, prefix: Prefix, reference: Reference | None = None) 
     numbers = [""] * len(cells) if number_column is None else sheet.cells(number_column)
     if not any(cells) and not any(numbers):
         return None
-    numbers = [number.removesuffix(".0") for number in numbers]
+    spelled = {n: "" if n.casefold() in MISSING else bare_id(normalize("NFKC", n)) for n in set(numbers)}
+    numbers = [spelled[number] for number in numbers]
     given = [number for number in numbers if number]
-    if numbers[0] and len(set(given)) == len(given) and not _ids_without_numbers(cells, numbers):
-        # Only the first row of each segment was filled in.
-        for row, number in enumerate(numbers):
-            if not number:
-                numbers[row], cells[row] = numbers[row - 1], cells[row - 1]
-    elif len(set(given)) == len(given):
-        for row in range(1, len(numbers)):
-            numbers[row] = numbers[row] or numbers[row - 1]
+    firsts_only = numbers[0] and len(set(given)) == len(given) and not _ids_without_numbers(cells, numbers)
+    for row in range(1, len(numbers)):
+        if not numbers[row]:
+            numbers[row] = numbers[row - 1]
+            if firsts_only:  # only the first row of each segment was filled in
+                cells[row] = cells[row - 1]
 
     links: dict[str, Link] = {}
     for cell in dict.fromkeys(cells):
-        if (link := _link(cell, reference)) is None:
+        # LessonLink's own files, known by their raw labels, are taken as published.
+        published = sheet.find("time_segment") is not None and _link(cell, None)
+        if not (link := _link(cell, reference) or published):
             problem = f"the id under {sheet.columns[column]!r} is not on the worksheet"
             remedy = "Write an item's id, -1 for a problem that is not listed, or nothing for informal talk"
             raise sheet.error(cells.index(cell), problem, remedy)

@@ -39,7 +39,7 @@ class LessonSource:
     part: str = ""
 
     def read(self, *, labelled: bool = False) -> Lesson:
-        """Read the lesson. With `labelled`, missing or faulty labels are an error; otherwise they are None."""
+        """Read the lesson. Missing or faulty labels are None or, with `labelled`, an error."""
         part = self._part()
         reading = understand(part, self.options, str(self.path))
         reference = read_reference(self._reference_path(part), self.options.slides)

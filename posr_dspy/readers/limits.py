@@ -20,6 +20,7 @@ class Limit:
 FILE_MEGABYTES = Limit(200, "MB for a file", "Split it into smaller files")
 UNPACKED_MEGABYTES = Limit(500, "MB when unpacked", "Save it without its videos and pictures, or as text")
 ROWS = Limit(2_000_000, "rows", "Split it into smaller files")
+CELLS = Limit(50_000_000, "cells", "Split it into smaller files")
 COLUMNS = Limit(1_000, "columns", "Keep only the columns that you need")
 LINES = Limit(100_000, "lines for one lesson", "Split it into lessons, by file or with --lesson-column")
 TEXT_LINES = Limit(1_000_000, "lines of text", "Split it into smaller files")

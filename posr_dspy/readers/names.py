@@ -17,9 +17,9 @@ _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]{2,}")
 # The parts of a display name that name nobody.
 _GENERIC = (TUTOR_WORDS | STUDENT_WORDS) | frozenset(
     """
-    she her hers him his they them their guest host cohost external unverified unknown speaker user participant
-    multiple audio shared by and the of ss iphone ipad phone android galaxy laptop macbook chromebook pc zoom
-    period room class grade year group math maths school com org edu net gmail
+    she her hers him his they them their guest host cohost external unverified unknown speaker user
+    multiple audio shared by and the of ss iphone ipad phone android galaxy laptop macbook chromebook pc
+    participant zoom period room class grade year group math maths school com org edu net gmail
     """.split()  # noqa: SIM905
 )
 # Names that are everyday words as well. These go only when written with a capital.
@@ -61,7 +61,8 @@ def replace_names(draft: Draft, shown_as: Mapping[str, str]) -> None:
     scrub = _Scrubber([*known.items(), *((name, "Person") for name in codes)])
 
     for turn in draft.turns:
-        turn.text, turn.speaker = scrub(turn.text), turn.speaker and stand_ins[turn.speaker]
+        turn.text = " ".join(scrub(turn.text).split())
+        turn.speaker = turn.speaker and stand_ins[turn.speaker]
     if sheet:
         untouched = {draft.columns.get("start"), draft.columns.get("end")}
 

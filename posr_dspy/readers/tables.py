@@ -134,6 +134,7 @@ def table_of_grid(grid: grids.Grid, source: str, expect: Collection[str] = ()) -
     header = grid[at] if grid else []
     width = len(header)
     limits.COLUMNS.check(width, source)
+    limits.CELLS.check(width * len(grid), source)
     rows, numbers = [], []
     for number, row in enumerate(grid[at + 1 :], at + 2):
         joined = "".join(row)
@@ -170,6 +171,7 @@ def table_of_records(records: Any, source: str) -> Sheet:
         raise InputError.at(source, "it is not a list of records", "Give an object for each row")
     keys = list(dict.fromkeys(key for record in records for key in record))
     limits.COLUMNS.check(len(keys), source)
+    limits.CELLS.check(len(keys) * len(records), source)
     rows = [tuple(grids.as_text(record.get(key)) for key in keys) for record in records]
     kept = [row for row, cells in enumerate(rows) if "".join(cells).strip()]
     if not kept:

@@ -45,6 +45,12 @@ def test_a_lessonlink_file(save, tmp_path, problem_set):
     assert len(lesson.table.columns) == 13
 
 
+def test_published_labels_stand_even_off_the_worksheet(save, tmp_path):
+    save("ocr/900/problem1.txt", "Add.")
+    save("dev/a.csv", LESSONLINK.format(900))
+    assert segments(read_dataset(tmp_path, "dev")[0].gold)[1] == (1, "3")
+
+
 def test_one_bad_lesson_fails_alone(save, tmp_path):
     save("ocr/900/problem3.txt", "Add.")
     for name, text in [("a", LESSONLINK.format(900)), ("b", LESSONLINK.format(77)), ("c", "")]:
@@ -159,9 +165,12 @@ def test_a_folder_for_each_meeting(save, tmp_path, second, domain):
     [
         "text,actual_segment,actual_question_id\na,1,\nb,2,Q1\nc,2,1.0\nd,3,-1\ne,4,off-list\n",
         "text,Actual Segment,Actual Item ID\na,1,informal\nb,2,1\nc,,\nd,3,-1\ne,4,-1\n",
+        "text,actual_segment,actual_question_id\na,1,\nb,2,1\nc,n/a,1\nd,3,-1\ne,4,-1\n",
         # A run's file, in which the boundary was moved from row c to row b by retyping one id.
-        "text;pred_segment;pred_question_id;confidence\na;1;;0,9\nb;1;1;0,9\nc;2;1;0,8\nd;3;-1;0,7\ne;4;-1;0,7\n",
-        "text,pred_segment,pred_question_id,actual_segment,actual_question_id\na,1,2,1,\nb,1,2,2,1\nc,1,2,2,1\nd,1,2,3,-1\ne,1,2,4,-1\n",
+        "text;pred_segment;pred_question_id;confidence\na;1;;0,9\nb;1;1;0,9\nc;2;1;0,8\nd;3;-1;0,7\n"
+        "e;4;-1;0,7\n",
+        "text,pred_segment,pred_question_id,actual_segment,actual_question_id\na,1,2,1,\nb,1,2,2,1\n"
+        "c,1,2,2,1\nd,1,2,3,-1\ne,1,2,4,-1\n",
     ],
 )
 def test_labels_of_ones_own(save, tmp_path, table):

@@ -6,7 +6,7 @@ import pytest
 
 from posr_dspy.cli.main import main
 
-CHAT = '00:00:05\tRowan:\tTry number 1 now, \x1b[31mElm\n00:00:09\tiPad:\t5\n00:00:10\tElm:\tReacted to "5" with x\n'
+CHAT = '00:00:05\tRowan:\tTry \x1b[2Jit\n00:00:09\tiPad:\t5\n00:00:10\tElm:\tReacted to "5" with x\n'
 
 
 def test_the_summary_shows_what_was_understood(save, capsys):

@@ -25,9 +25,12 @@ def lines_of(source, **options):
     "text",
     [
         'speaker,text,start,end\nRowan,"Is ""a<b"", or not?",1.5,4\nÉlm,None,65,66.25',
-        'sep=;\r\nKites, week 2;;;\r\n;;;\r\nSTART (s);End (s); Speaker ;Utterance;\r\n1,5;4;Rowan;Is "a<b", or not?;\r\n;;;;\r\n65;66,25;Élm;None\r\n',
-        'Name\tMessage\tStart_ms\tDuration (ms)\rRowan\tIs "a<b", or not?\t1500\t2500\rÉlm\tNone\t65000\t1250\r',
-        'Lesson:,Kites\n\nwho, said, from, to\nRowan, "Is ""a<b"", or not?", 0:01.5, 0:04\nwho, said, from, to\nÉlm, None, 1:05, 1:06.25\n',
+        "sep=;\r\nKites, week 2;;;\r\n;;;\r\nSTART (s);End (s); Speaker ;Utterance;\r\n"
+        '1,5;4;Rowan;Is "a<b", or not?;\r\n;;;;\r\n65;66,25;Élm;None\r\n',
+        'Name\tMessage\tStart_ms\tDuration (ms)\rRowan\tIs "a<b", or not?\t1500\t2500\r'
+        "Élm\tNone\t65000\t1250\r",
+        'Lesson:,Kites\n\nwho, said, from, to\nRowan, "Is ""a<b"", or not?", 0:01.5, 0:04\n'
+        "who, said, from, to\nÉlm, None, 1:05, 1:06.25\n",
         'From|Text|Time\nRowan|Is "a<b", or not?|0:00:01.500 - 0:00:04\nÉlm|None|0:01:05 - 0:01:06.250\n',
     ],
 )
@@ -101,6 +104,7 @@ def test_excel_cells_come_back_as_typed(tmp_path):
         (["0", "NA", "12.5"], [0, None, 12.5]),
         (["1000", "9500", "21000"], [1, 9.5, 21]),
         (["980", "9,500", "21,000"], [0.98, 9.5, 21]),
+        (["2000", "5.320", "8000"], [2, 5.32, 8]),
         (["60", "300", "900"], [60, 300, 900]),
         (["1,250", "7,500", "12,000"], [1.25, 7.5, 12]),
         (["5s", "1m30s", "PT1H2S"], [5, 90, 3602]),

@@ -24,7 +24,8 @@ CASES = {
         ],
     ),
     "teams.vtt": (
-        'WEBVTT\n\nNOTE duration:"00:10:00"\n\nNOTE Confidence: 0.9\n\nabc/9-0\n00:00:03.000 --> 00:00:08.000\n'
+        'WEBVTT\n\nNOTE duration:"00:10:00"\n\nNOTE Confidence: 0.9\n\nabc/9-0\n'
+        "00:00:03.000 --> 00:00:08.000\n"
         "<v Rowan, Kim>If p &lt; q &amp;\nq is 4</v>\n\nNOTE Confidence: 0.8\n\n"
         "abc/8-0\n00:00:02.500 --> 00:00:03.000\n<v Elm O&#39;Hara>Hint: no.</v>\n\n"
         "00:09.000 --> 00:10.000 line:0\n<v.loud Rowan, Kim>Ready?</v> <v Elm O&#39;Hara>Yes.</v>\n",
@@ -40,7 +41,8 @@ CASES = {
         [("Rowan", "Go.", 1.005, 12.05), ("Elm", "Done.", 733.5, 3600)],
     ),
     "youtube.vtt": (
-        "WEBVTT\nKind: captions\n\n00:00:00.000 --> 00:00:02.000 align:start\n \nadd<00:00:01.000><c> two</c>\n\n"
+        "WEBVTT\nKind: captions\n\n00:00:00.000 --> 00:00:02.000 align:start\n \n"
+        "add<00:00:01.000><c> two</c>\n\n"
         "00:00:02.000 --> 00:00:02.010\nadd two\n \n\n"
         "00:00:02.010 --> 00:00:04.000\nadd two\nadd<00:00:03.000><c> two</c>\n\n"
         "00:00:04.000 --> 00:00:04.010\nadd two\n \n\n00:00:04.010 --> 00:00:05.000\nadd two\n4\n\n"
@@ -53,7 +55,8 @@ CASES = {
     ),
     "mathematics.srt": (
         '1\n00:00:01,000 --> 00:00:02,000\n{\\an8}<font color="red">Is a<b or c>d in {1, 2}?</font>\n'
-        "2\n00:00:02,5 --> 00:00:03,000\n3\n\n\n3\n00:00:04.000 -> 00:00:05.000\n<b>Remember:</b> u<v and v>w, x<i>y\n\n"
+        "2\n00:00:02,5 --> 00:00:03,000\n3\n\n\n3\n00:00:04.000 -> 00:00:05.000\n"
+        "<b>Remember:</b> u<v and v>w, x<i>y\n\n"
         "4\n00:00:05,000 --> 00:00:06,000\nSo 2 --> 4\n\n5\n00:00:06,000 --> 00:00:07,000\nVolume: 12\n",
         [
             (None, "Is a<b or c>d in {1, 2}?", 1, 2),
@@ -65,7 +68,8 @@ CASES = {
     ),
     "two voices.srt": (
         "1\n00:00:01,000 --> 00:00:02,000\n- TEACHER: Which?\n- STUDENT: The first.\n\n"
-        "2\n00:00:03,000 --> 00:00:04,000\n[Music] and on\n\n3\n00:00:04,000 --> 00:00:05,000\n[SPEAKER_01]: Yes\n",
+        "2\n00:00:03,000 --> 00:00:04,000\n[Music] and on\n\n3\n00:00:04,000 --> 00:00:05,000\n"
+        "[SPEAKER_01]: Yes\n",
         [
             ("TEACHER", "Which?", 1, 2),
             ("STUDENT", "The first.", 1, 2),
@@ -78,7 +82,8 @@ CASES = {
         [("Rowan", "Try it Hint: halve it", 1, 4), ("Elm", "7,5", 5, 8)],
     ),
     "meet captions.srt": (
-        "1\n00:00:01,000 --> 00:00:02,000\n(Kim Rowan)\nGo on.\n\n2\n00:00:02,000 --> 00:00:03,000\n(Kim Rowan)\nYes.\n",
+        "1\n00:00:01,000 --> 00:00:02,000\n(Kim Rowan)\nGo on.\n\n2\n00:00:02,000 --> 00:00:03,000\n"
+        "(Kim Rowan)\nYes.\n",
         [("Kim Rowan", "Go on.", 1, 2), ("Kim Rowan", "Yes.", 2, 3)],
     ),
     "whisper console.txt": (
@@ -86,7 +91,8 @@ CASES = {
         [(None, "Take nine.", 0, 4), (None, "9", 4, 5.5)],
     ),
     "zoom captions past midnight.txt": (
-        "[Rowan] 23:59:50\n10:45 is when it leaves.\n\n[Elm [7B]] 00:00:10\n11:20\n\n[Rowan] 00:01:00\nYes: good.\n",
+        "[Rowan] 23:59:50\n10:45 is when it leaves.\n\n[Elm [7B]] 00:00:10\n11:20\n\n[Rowan] 00:01:00\n"
+        "Yes: good.\n",
         [
             ("Rowan", "10:45 is when it leaves.", 0, None),
             ("Elm [7B]", "11:20", 20, None),
@@ -102,7 +108,8 @@ CASES = {
         [("Kim Rowan", "We stop at 14:30", 0, None), ("Elm", "Fine.", 4, None)],
     ),
     "zoom saved chat.txt": (
-        "14:02:11 From Kim Rowan to Everyone:\n\tWhat is 3:6?\n14:02:30 From Elm To Kim Rowan(Direct Message):\n\t1:2\n\tI think\n"
+        "14:02:11 From Kim Rowan to Everyone:\n\tWhat is 3:6?\n"
+        "14:02:30 From Elm To Kim Rowan(Direct Message):\n\t1:2\n\tI think\n"
         '14:02:35 From Ash to Everyone:\n\tReacted to "1:2" with 👍\n'
         '14:02:36 From Ash to Everyone:\n\tRemoved a 👍 reaction from "1:2"\n'
         '14:03:00 From Kim Rowan to Everyone:\n\tReplying to "1:2\n\tI think"\n\t\n\tRight\n',
@@ -117,7 +124,8 @@ CASES = {
         [("Kim Rowan", "go to 4: now", 0, None), ("Elm", "ok", 19, None)],
     ),
     "zoom dated chat.txt": (
-        "2026-03-02 23:59:50 From Rowan to Everyone:\n\tBye\n\n2026-03-03 00:00:05 From Elm to Everyone:\n\tBye\n",
+        "2026-03-02 23:59:50 From Rowan to Everyone:\n\tBye\n\n2026-03-03 00:00:05 From Elm to Everyone:\n"
+        "\tBye\n",
         [("Rowan", "Bye", 0, None), ("Elm", "Bye", 15, None)],
     ),
     "zoom recording chat.txt": (
@@ -125,8 +133,10 @@ CASES = {
         [("Rowan", "Name: anything", 70, None), ("Elm", "x = 2 10:45 is my answer", 80, None)],
     ),
     "otter.txt": (
-        "Kite lesson\nMon, Mar 2, 2026 2:00PM • 45:10\n\nSUMMARY KEYWORDS\nkite, angle\n\nSPEAKERS\nRowan, Elm\n\n"
-        "Rowan  0:02\nWe finish at 3:30\n\n0:09\nSorry?\n\nElm  1:00:01\n4:15\n\nTranscribed by https://otter.ai\n",
+        "Kite lesson\nMon, Mar 2, 2026 2:00PM • 45:10\n\nSUMMARY KEYWORDS\nkite, angle\n\nSPEAKERS\n"
+        "Rowan, Elm\n\n"
+        "Rowan  0:02\nWe finish at 3:30\n\n0:09\nSorry?\n\nElm  1:00:01\n4:15\n\n"
+        "Transcribed by https://otter.ai\n",
         [("Rowan", "We finish at 3:30", 2, None), (None, "Sorry?", 9, None), ("Elm", "4:15", 3601, None)],
     ),
     "rev.txt": (
@@ -138,7 +148,8 @@ CASES = {
         ],
     ),
     "meet.md": (
-        "# 📝 Notes\n\nSummary: kites.\n\n* Rowan: will send a sheet\n\n# 📖 Transcript\n\nMar 2, 2026\n\n## Kites \\- Transcript\n\n"
+        "# 📝 Notes\n\nSummary: kites.\n\n* Rowan: will send a sheet\n\n# 📖 Transcript\n\nMar 2, 2026\n\n"
+        "## Kites \\- Transcript\n\n"
         "### 00:00:04 {#00:00:04}\n\n**Kim Rowan:** Is 3\\*4\\*5 \\= 60?  \n**Elm \\- 7B:** Yes\\.  \n\n"
         "### **00:01:10**\n\n**Kim Rowan:** 2*3*4 next.\n\n### Transcription ended after 00:02:00\n\n"
         "*This editable transcript was computer generated and might contain errors.*\n",
@@ -149,12 +160,14 @@ CASES = {
         ],
     ),
     "meet.txt": (
-        "Kites: set 2 - Transcript\nAttendees\nElm, Rowan\nTranscript\nThis editable transcript was computer generated.\n"
+        "Kites: set 2 - Transcript\nAttendees\nElm, Rowan\nTranscript\n"
+        "This editable transcript was computer generated.\n"
         "Rowan: Go.\n00:05:00\n00:10:00\n\nElm: Done.\nRowan: Good.\n",
         [("Rowan", "Go.", 0, None), ("Elm", "Done.", 600, None), ("Rowan", "Good.", None, None)],
     ),
     "chat.txt": (
-        "Date: 2 March\n\ntutor:what is it\nStudent: here\nAnswer: 12\nRadius: 4\n10:15\nx: 3\nTutor: see https://example.org\nStudent: None\n",
+        "Date: 2 March\n\ntutor:what is it\nStudent: here\nAnswer: 12\nRadius: 4\n10:15\nx: 3\n"
+        "Tutor: see https://example.org\nStudent: None\n",
         [
             ("tutor", "what is it", None, None),
             ("Student", "here Answer: 12 Radius: 4 10:15 x: 3", None, None),
@@ -163,7 +176,8 @@ CASES = {
         ],
     ),
     "names.txt": (
-        "Rowan: Two ways\nMethod 1: draw\nMy advice is this: draw\nElm: ok\nAsh: me too\nRowan: 1. draw\n2. count\n",
+        "Rowan: Two ways\nMethod 1: draw\nMy advice is this: draw\nElm: ok\nAsh: me too\nRowan: 1. draw\n"
+        "2. count\n",
         [
             ("Rowan", "Two ways Method 1: draw My advice is this: draw", None, None),
             ("Elm", "ok", None, None),
@@ -197,6 +211,18 @@ CASES = {
             (None, text, None, None)
             for text in ["Question 2 is the kite.", "Hint: fold it.", "We stop at 10:30", "5"]
         ],
+    ),
+    "retyped otter.txt": (
+        "Rowan  0:01\nIt takes  2:30\n\nElm 0:09\nOh\n\nRowan  0:12\nYes\n",
+        [("Rowan", "It takes 2:30", 1, None), ("Elm", "Oh", 9, None), ("Rowan", "Yes", 12, None)],
+    ),
+    "early captions.txt": (
+        "04:20:21 So.\n04:20:44 Then.\n",
+        [(None, "So.", 0, None), (None, "Then.", 23, None)],
+    ),
+    "names above.txt": (
+        "Tutor\nWhy?\n\nElm\n5\n\nTutor\nYes.\n",
+        [("Tutor", "Why?", None, None), ("Elm", "5", None, None), ("Tutor", "Yes.", None, None)],
     ),
     "one line.txt": ("Rowan: Hello.", [("Rowan", "Hello.", None, None)]),
     "unicode text.txt": ("Speaker\tText\tStart\nRowan\tGo, now\t1.5\n", [("Rowan", "Go, now", 1.5, None)]),

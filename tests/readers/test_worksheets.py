@@ -9,7 +9,8 @@ from posr_dspy.readers import read_reference
 
 CASES = {
     "options.txt": (
-        "Quiz 3\nName: ______  Date: ____\n\n1. Which is prime?\na) 4\nb) 5\n2) Find x if 2x = 6.\n(a) 2 (b) 3 (c) 4\n"
+        "Quiz 3\nName: ______  Date: ____\n\n1. Which is prime?\na) 4\nb) 5\n2) Find x if 2x = 6.\n"
+        "(a) 2 (b) 3 (c) 4\n"
         "3.Which step is first?\nA. Add 3\nB. Divide by 2\n\nPage 1 of 1\n",
         {
             "1": "Which is prime? a) 4 b) 5",
@@ -23,7 +24,8 @@ CASES = {
     ),
     "inline key.txt": ("1. Add 2.\n2. Halve 8.\nAnswers: 1. 5  2. 4\n", {"1": "Add 2.", "2": "Halve 8."}),
     "key in a title.txt": (
-        "Kites (answer key at the end)\n1. Use the answer key to check.\nAnswers:\n2. Fold it.\n\nKites - Solutions\n1) yes\n",
+        "Kites (answer key at the end)\n1. Use the answer key to check.\nAnswers:\n2. Fold it.\n\n"
+        "Kites - Solutions\n1) yes\n",
         {"1": "Use the answer key to check. Answers:", "2": "Fold it."},
     ),
     "graph key.txt": (
@@ -31,7 +33,8 @@ CASES = {
         {"1": "Add 2.", "2": "Read the chart. Key: one star is 5 pupils How many?"},
     ),
     "wrapped numbers.txt": (
-        "7. Two numbers add up to\n20. Find them.\n8. It was built in\n1998. How old is it?\n10. A jug holds\n1.5 litres, or\n3. Is that so?\n",
+        "7. Two numbers add up to\n20. Find them.\n8. It was built in\n1998. How old is it?\n"
+        "10. A jug holds\n1.5 litres, or\n3. Is that so?\n",
         {
             "7": "Two numbers add up to 20. Find them.",
             "8": "It was built in 1998. How old is it?",
@@ -51,7 +54,8 @@ CASES = {
         {"1": "area of a kite", "2": "area of a square", "4": "area of a disc"},
     ),
     "worded.txt": (
-        "Question 1 (2 marks)\nDo this:\n1. Fold.\n2. Cut.\n3. Count.\nquestion 2: Look at\nQuestion 1 again.\nQ3. Stop.\n",
+        "Question 1 (2 marks)\nDo this:\n1. Fold.\n2. Cut.\n3. Count.\nquestion 2: Look at\n"
+        "Question 1 again.\nQ3. Stop.\n",
         {
             "1": "(2 marks) Do this: 1. Fold. 2. Cut. 3. Count.",
             "2": "Look at Question 1 again.",
@@ -97,8 +101,10 @@ CASES = {
         {"1": "Add.", "2": "Halve.", "2 (2)": "Cube.", "3": "Stop."},
     ),
     "parts.txt": (
-        "1. Simplify:\na) 4/8\nb) 6/9\nc) 2/4\n2. A die is rolled. (a) Find P(6). (b) Use part (a) to find P(not 6).\n"
-        "3(a) Draw a kite.\n3(b) Shade it.\n4. (a) Add 1.\n   (b) Add 2.\n5. Let f(a) = 2 and f(b) = 3. Find a.\n",
+        "1. Simplify:\na) 4/8\nb) 6/9\nc) 2/4\n"
+        "2. A die is rolled. (a) Find P(6). (b) Use part (a) to find P(not 6).\n"
+        "3(a) Draw a kite.\n3(b) Shade it.\n4. (a) Add 1.\n   (b) Add 2.\n"
+        "5. Let f(a) = 2 and f(b) = 3. Find a.\n",
         {
             **{"1a": "Simplify: 4/8", "1b": "Simplify: 6/9", "1c": "Simplify: 2/4"},
             **{"2a": "A die is rolled. Find P(6).", "2b": "A die is rolled. Use part (a) to find P(not 6)."},
@@ -127,6 +133,14 @@ CASES = {
         {"1": "Add 3.", "2": "Read the table. 1 5 2 10", "3": "Halve."},
     ),
     "number above.txt": ("1.\nAdd 3.\n\n2.\nHalve.\n", {"1": "Add 3.", "2": "Halve."}),
+    "far apart.txt": ("Exercise 2 Solve it\nExercise 10: Halve.\n", {"2": "Solve it", "10": "Halve."}),
+    "advice.txt": ("- use a pen\n- no phones\n\n  1. Add.\n  2. Halve.\n", {"1": "Add.", "2": "Halve."}),
+    "stages.txt": (
+        "1. Add.\n\nChallenge\n2.\nRound 47 to tens.\nAnswers\n1 B 2 C\n",
+        {"1": "Add.", "2": "Round 47 to tens."},
+    ),
+    "scene.txt": ("1. Roll it.\na. P(6)\nb. P(1)\n", {"1a": "Roll it. P(6)", "1b": "Roll it. P(1)"}),
+    "a chinese name.txt": ("1. Ask 枷暗稗胯 for x² ÷ ½.\n", {"1": "Ask 枷暗稗胯 for x² ÷ ½."}),
     "one.txt": ("Exit ticket\n1. Add 3.", {"1": "Add 3."}),
     "unnumbered.txt": (
         "Kites\n\nFind the area\nof the kite.\n\nHow long is its tail?\n",
@@ -137,7 +151,8 @@ CASES = {
         {"1": "Add 3.", "2": "Work out 2*3*4.", "3": "Halve x."},
     ),
     "headings.md": (
-        "# Kites\n\n## Problem 1\nDo this.\n1. Fold.\n2. Cut.\n### Hint\nGently.\n## Problem 2: Tails\nHow long?\n## Answers\n1. 4\n",
+        "# Kites\n\n## Problem 1\nDo this.\n1. Fold.\n2. Cut.\n### Hint\nGently.\n## Problem 2: Tails\n"
+        "How long?\n## Answers\n1. 4\n",
         {"1": "Do this. 1. Fold. 2. Cut. Hint Gently.", "2": "Tails How long?"},
     ),
     "bold.md": ("**1.** Add.\n\n**2. Halve** it.\n", {"1": "Add.", "2": "Halve it."}),
@@ -146,7 +161,8 @@ CASES = {
         {"1": "Add 3.", "2": "4 + 4"},
     ),
     "bullets.md": (
-        "# Staff meeting\n- **Date:** 2 March\n\n**Attendees:**\n* Head\n\n## Agenda\n* Welcome\n* [x] Budget\n    1. paper\n    2. pens\n"
+        "# Staff meeting\n- **Date:** 2 March\n\n**Attendees:**\n* Head\n\n## Agenda\n* Welcome\n"
+        "* [x] Budget\n    1. paper\n    2. pens\n"
         "* See [the plan](plan.md)\n\nNext meeting in May.\n\n## Action items\n- Book a room\n",
         {"1": "Welcome", "2": "Budget 1. paper 2. pens", "3": "See the plan"},
     ),

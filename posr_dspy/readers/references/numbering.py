@@ -171,7 +171,8 @@ def _best_chain(markers: list[Marker]) -> list[Marker]:
     previous: list[int | None] = []
     for at, marker in enumerate(markers):
         mention = marker.style.startswith("word") and not marker.mark and marker.rest[:1].islower()
-        own = (1.5 if marker.follows_stop else 0.7) - 1.2 * mention
+        titled = marker.style != "plain" and bool(marker.mark)
+        own = (1.5 if marker.follows_stop or titled else 0.7) - 1.2 * mention
         links = [(scores[n] + _link(markers[n], marker), n) for n in range(max(at - _REACH, 0), at)]
         score, origin = max(links, default=(0.0, None))
         scores.append(own + max(score, 0))

@@ -11,8 +11,9 @@ from posr_dspy.readers.word import roman
 
 Items = list[tuple[str, str]]
 
-FURNITURE = re.compile(
-    r"page \d+( ?(of|/) ?\d+)?|[-–] ?\d+ ?[-–]|[-_=*.…\s]{3,}|(©|copyright\b|\(c\) \d{4}).*|(please )?turn over\W*"
+_FURNITURE = re.compile(
+    r"page \d+( ?(of|/) ?\d+)?|[-–] ?\d+ ?[-–]|[-_=*.…\s]{3,}|(©|copyright\b|\(c\) \d{4}).*"
+    r"|(please )?turn over\W*"
     r"|((student )?(name|date|class|period|score|teacher)\b[:\s]*[_.…/][_.…/\s]*)+|good luck\W*",
     re.I,
 )
@@ -26,9 +27,15 @@ _SECTION = re.compile(
     r"(?:(?: ?[-–—:.(]\W{0,3}| )[A-Z].{0,70}|[:.]?)"
 )
 _ASIDE = re.compile(
-    r"(?:#+ )?(?:attendees|attendance|present|participants|invitees|apologies|absent|instructions|directions"
-    r"|rules|(?:learning |lesson )?(?:objectives?|goals?|outcomes)|materials|resources|you will need|vocabulary"
+    r"(?:#+ )?(?:attendees|attendance|present|participants|invitees|apologies|absent|instructions"
+    r"|directions|rules|(?:learning |lesson )?(?:objectives?|goals?|outcomes)|materials|resources"
+    r"|you will need|vocabulary"
     r"|reminders?|notes?|action items|pre-?reading|success criteria)(?: to \w+)?:?",
+    re.I,
+)
+_STAGE = re.compile(
+    r"(warm.?up|starter|challenges?|extension|bonus|review|homework|multiple.choice|(short|free) \w{6,8}"
+    r"|(\w+ )?(practice|problems|questions)):?",
     re.I,
 )
 _AGENDA = re.compile(r"\b(agenda|topics)\b", re.I)
@@ -40,7 +47,7 @@ _SIDE_BY_SIDE = re.compile(r"(?<=\S)(?:\t| {2})\s*(?=(?:\(?\d{1,3}[.)]|Q\d{1,3}[
 def read_outline(text: str, kind: str) -> Listing:
     """Numbered items if there are any; else bullets, headings, or paragraphs that set a task."""
     lines = [
-        "" if FURNITURE.fullmatch(line.strip()[:200]) else re.sub(r"_{3,}|\.{5,}", "___", line.rstrip())
+        "" if _FURNITURE.fullmatch(line.strip()[:200]) else re.sub(r"_{3,}|\.{5,}", "___", line.rstrip())
         for row in re.split("[\n\v\f]", text.replace("\xa0", " "))
         for line in _SIDE_BY_SIDE.split(row)
     ]
@@ -52,13 +59,10 @@ def read_outline(text: str, kind: str) -> Listing:
 
     markers = item_markers(lines)
     bullets = _bullets(lines)
-    if (
-        markers
-        and bullets
-        and bullets[0] < markers[0].line
-        and markers[0].indent > _indent(lines[bullets[0]])
-    ):
-        markers = [] if len(bullets) > 1 and not _follows_aside(lines, bullets[0]) else markers
+    if markers and len(bullets) > 1 and markers[0].indent > _indent(lines[bullets[0]]):
+        # Numbers that stand under a bullet, with more bullets to come, are that point's details.
+        nested = bullets[0] < markers[0].line and (is_agenda or markers[0].line < bullets[-1])
+        markers = [] if nested and not _follows_aside(lines, bullets[0]) else markers
     lettered = _lettered(lines)
     if lettered and (not markers or (is_agenda and min(lettered) < markers[0].line)):
         items, how = _opened_by(lines, lettered), "lettered items"
@@ -89,11 +93,12 @@ def _answer_key(lines: list[str]) -> int | None:
             highest, heading = max(highest, marker.number), None
         elif heading is None and _is_key_heading(line.strip()[:200]):
             heading = at if highest or any(map(_BULLET.match, lines[max(at - 9, 0) : at])) else None
+    if heading is None:
+        return None
     # No count starts again below it, so it may be a chart's key or the last item's choices.
-    plain = heading is not None and re.search(
-        r"(?i)answer key|scheme|^#|(answers|solutions)\W+(1[.):-]|$)", lines[heading]
-    )
-    return heading if plain else None
+    plain = re.search(r"(?i)answer key|scheme|^#|(answers|solutions)\W*(1[.):-]|$)", lines[heading])
+    choices = re.match(r"\s*\(?[Aa][.)]", "".join(lines[heading + 1 : heading + 3]))
+    return heading if plain and not choices else None
 
 
 def _is_key_heading(line: str) -> bool:
@@ -118,7 +123,7 @@ def _body(lines: list[str], start: int, end: int) -> list[str]:
             continue
         if _is_heading(line) and not (has_parts and line.strip().lower().startswith("part")):
             break
-        if end == len(lines) and not before and _ASIDE.fullmatch(line.strip()):
+        if not before and (_ASIDE if end == len(lines) else _STAGE).fullmatch(line.strip()):
             break
         body.append(line)
     return body

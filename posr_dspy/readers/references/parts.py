@@ -3,8 +3,9 @@
 import re
 
 TASK = re.compile(
-    r"(?:^|[.:;,] )(?:now |then |hence )?(?:find|solve|calculate|compute|evaluate|simplify|expand|factori[sz]e"
-    r"|factor|work out|write|show|prove|explain|describe|determine|draw|sketch|plot|graph|estimate|state|give"
+    r"(?:^|[.:;,] )(?:now |then |hence )?(?:find|solve|calculate|compute|evaluate|simplify|expand"
+    r"|factori[sz]e|factor|work out|write|show|prove|explain|describe|determine|draw|sketch|plot|graph"
+    r"|estimate|state|give"
     r"|convert|round|express|complete|compare|list|name|identify|use|add|subtract|multiply|divide|differentiate"
     r"|integrate|rewrite|order|justify|check|what|how|why)\b|\?",
     re.I,
@@ -42,7 +43,12 @@ def _are_parts(stem: str, parts: list[str], capitals: bool) -> bool:
         return False
     if capitals or "?" in stem:
         return tasks == len(parts) and (not stem.endswith("?") or any("?" in part for part in parts))
-    if 2 * tasks >= len(parts) or not stem:
+    # A stem that only sets the scene leaves the asking to its parts.
+    if (
+        2 * tasks >= len(parts)
+        or not stem
+        or (stem.endswith(".") and not TASK.search(stem) and "___" not in stem)
+    ):
         return True
     # `Simplify: a) 4/8 b) 6/9` has parts, and `Find x. a) 2 b) 3 c) 4` has answers.
     sums = all(re.search(r"[\w)] ?[-+×÷*=^(] ?[\w(]", part) for part in parts)

@@ -52,7 +52,7 @@ def _typed(page: Any, path: Path) -> Page:
     text = page.get_textpage()
     limits.PAGE_CHARACTERS.check(text.count_chars(), path)
     pieces: list[Piece] = []
-    spaced = False
+    spaced = was_raised = False
     for index in range(text.count_chars()):
         code = FPDFText_GetUnicode(text, index)
         # PDFium marks a hyphen at the end of a line with a control character.
@@ -66,7 +66,9 @@ def _typed(page: Any, path: Path) -> Page:
             box, width, height = (height - box[3], box[0], height - box[1], box[2]), height, width
         new, last = Piece(char, *box), pieces[-1] if pieces else None
         if last and new.top < last.bottom and new.bottom > last.top and _adjoins(last, new):
-            last.text += " " * spaced + char
+            raised = new.height < 0.9 * last.height and new.bottom < last.bottom - 0.25 * last.height
+            last.text += ("^" if raised and not was_raised and char.isdigit() else " " * spaced) + char
+            was_raised = raised
             last.right = max(last.right, new.right)
         else:
             pieces.append(new)
@@ -74,7 +76,7 @@ def _typed(page: Any, path: Path) -> Page:
     for piece in pieces:
         # Characters beyond the basic plane, such as an italic x, may come in two halves.
         piece.text = piece.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return Page(*page.get_size(), pieces)
+    return Page(page.get_width(), page.get_height(), pieces)
 
 
 def _adjoins(last: Piece, new: Piece) -> bool:

@@ -18,10 +18,14 @@ from posr_dspy.readers.tables import (
     table_of_records,
 )
 
-_IDS = """id question_id problem_id item_id question_number problem_number item_number slide_number question_no
-    problem_no item_no number no nr num # q# q_no qid q n° label""".split()  # noqa: SIM905
-_TEXTS = """text question_text problem_text item_text q_string question problem prompt stem statement exercise task
-    agenda_item topic title item slide description content body details""".split()  # noqa: SIM905
+_IDS = """
+    id question_id problem_id item_id question_number problem_number item_number slide_number question_no
+    problem_no item_no number no nr num # q# question# problem# item# q_no qid q n° label
+    """.split()  # noqa: SIM905
+_TEXTS = """
+    text question_text problem_text item_text q_string question problem prompt stem statement exercise task
+    agenda_item topic title item slide description content body details questions problems frage aufgabe
+    """.split()  # noqa: SIM905
 HEADERS = _IDS + _TEXTS
 _MORE = re.compile(r"(option|choice)s?\w?|[a-e]|title|topic|description|details|content|body")
 _ID = re.compile(r"[A-Z]?\d{1,4}(\.\d+)*[a-z]?")
@@ -38,9 +42,9 @@ def read_item_table(path: Path) -> Listing:
 
 def _as_records(value: object) -> object:
     """A list of texts, or an object from ids to texts, is a table too."""
-    if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict):
-        if all(_ID.fullmatch(bare_id(key)) for key in value[0]):
-            return [{"id": key, "text": text} for key, text in value[0].items()]
+    only = value[0] if isinstance(value, list) and len(value) == 1 else None
+    if isinstance(only, dict) and all(_ID.fullmatch(bare_id(key)) for key in only):
+        return [{"id": key, "text": text} for key, text in only.items()]
     if isinstance(value, list):
         return [{"text": part} if isinstance(part, str) else part for part in value]
     return value
@@ -77,7 +81,8 @@ def items_in(sheet: Sheet) -> Listing:
         # The words are in the longest of the other columns.
         id_column = numeric[0] if numeric else id_column
         others = [at for at in range(len(sheet.columns)) if at != id_column]
-        texts = sorted(others, key=lambda at: -len("".join(sheet.cells(at))))[:1]
+        worded = [at for at in others if not "".join(sheet.cells(at)).isdecimal()]
+        texts = sorted(worded, key=lambda at: -len("".join(sheet.cells(at))))[:1]
     if not texts:
         raise _not_items(sheet)
 

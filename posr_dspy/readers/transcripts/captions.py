@@ -104,7 +104,7 @@ def _seconds(time: str, unpadded: bool) -> float:
     parts = re.split("[:.,]", time)
     fraction = parts.pop() if len(parts) == 4 or re.search("[.,]", time) else "0"
     whole = sum(int(part) * 60**place for place, part in enumerate(reversed(parts)))
-    return round(whole + float(f"0.{fraction.zfill(3) if unpadded else fraction}"), 3)  # type: ignore[no-any-return]
+    return round(whole + float(f"0.{fraction.zfill(3) if unpadded else fraction}"), 3)
 
 
 def _unroll(cues: list[_Cue]) -> bool:

@@ -67,7 +67,10 @@ class _Entry:
 def read_log(lines: list[str], source: str) -> Draft:
     """Read lines that have been stripped of outer space."""
     notes = []
-    is_meet = any(_MEET_END.match(line) for line in lines)
+    is_meet = any(_MEET_END.match(line) for line in lines) or (
+        any(line.endswith(" - Transcript") for line in lines[:3]) and "Attendees" in lines[:6]
+    )
+    lines = _with_colons(lines)
     spoken = _without_frame(lines, is_meet)
     prefixed = split_speakers([line for _, line in spoken])
     named = [speaker for speaker, _ in prefixed if speaker]
@@ -76,7 +79,11 @@ def read_log(lines: list[str], source: str) -> Draft:
     time_of_day = False
     alone = [match for _, line in spoken if (match := _TIME_ALONE.fullmatch(line))]
     if headings and not is_meet and len(headings) >= len(named) / (1 if layout is _LAYOUTS[-1] else 2):
-        kind, time_of_day = layout.name, layout.time_of_day
+        # Zoom's captions without names carry the time of day, and no recording starts an hour in.
+        late = layout.heading is _TIME_FIRST and re.match(
+            r"(?!00)\d\d:\d\d:\d\d ", headings[min(headings)][0]
+        )
+        kind, time_of_day = layout.name, layout.time_of_day or bool(late)
         entries = _headed(spoken, headings, lines, layout)
     elif named and (len(set(named)) > 1 or 4 * len(named) >= len(spoken)):
         kind = "Google Meet transcript" if is_meet else "lines that start with a name"
@@ -111,6 +118,17 @@ def read_log(lines: list[str], source: str) -> Draft:
         Turn(text, entry.speaker, times[2 * n], times[2 * n + 1]) for n, (entry, text) in enumerate(kept)
     ]
     return Draft(kind, turns, reading, notes)
+
+
+def _with_colons(lines: list[str]) -> list[str]:
+    """Where every paragraph opens with a name on a line of its own, give the names their colons."""
+    firsts = {at for at, line in enumerate(lines) if line and (at == 0 or not lines[at - 1])}
+    names = {lines[at] for at in firsts}
+    if len(names) < len(firsts) and all(
+        looks_like_name(name) and not re.search(r":|[.,]$", name) for name in names
+    ):
+        return [f"{line}:" if at in firsts else line for at, line in enumerate(lines)]
+    return lines
 
 
 def _without_frame(lines: list[str], is_meet: bool) -> list[tuple[int, str]]:
@@ -154,10 +172,13 @@ def _headed(
     entries: list[_Entry] = []
     for n, (at, line) in enumerate(spoken):
         match = headings.get(n)
-        if not match and layout.heading in (_NAME_ABOVE, _NAME_FIRST) and lines[at + 1 : at + 2] != [""]:
-            # A voice that the tool could not name gets a time alone, at the top of its paragraph.
-            opens = (at == 0 or not lines[at - 1]) and n + 1 < len(spoken) and n + 1 not in headings
-            match = _TIME_ALONE.fullmatch(line) if opens and (not entries or entries[-1].texts) else None
+        if match and "text" not in match.re.groupindex and "name" in match.re.groupindex:
+            # Right under a heading, `It takes  2:30` is what was said.
+            if entries and entries[-1].line == at - 1 and not looks_like_name(match["name"]):
+                match = None
+        elif not match and layout.heading in (_NAME_ABOVE, _NAME_FIRST) and (at == 0 or not lines[at - 1]):
+            has_text = lines[at + 1 : at + 2] != [""] and n + 1 < len(spoken) and n + 1 not in headings
+            match = _odd_heading(line) if has_text and (not entries or entries[-1].texts) else None
         if match:
             parts = match.groupdict("")
             texts = [parts["text"].strip()] if parts.get("text", "").strip() else []
@@ -171,6 +192,12 @@ def _headed(
         ):
             entry.speaker, entry.texts[0] = speaker, rest
     return entries
+
+
+def _odd_heading(line: str) -> re.Match[str] | None:
+    """A time alone, for a voice that the tool could not name, or a heading retyped with one space."""
+    close = _NAME_CLOSE_ABOVE.fullmatch(line)
+    return close if close and looks_like_name(close["name"]) else _TIME_ALONE.fullmatch(line)
 
 
 def _named(

@@ -21,15 +21,16 @@ _HEADERS = {
     "text": """text utterance sentence dialogue dialog transcript message content caption speech transcription
         utterancetext messagetext transcripttext captiontext spokentext chatmessage body said words talk
         subtitle texte texto line comment""",
-    "speaker": """speaker speakername speakerlabel speakerid name participant participantname sender sendername
-        speakerdisplayname author who user username displayname person talker from sprecher locuteur hablante""",
+    "speaker": """speaker speakername speakerlabel speakerid speakerdisplayname name participant
+        participantname sender sendername author who user username displayname person talker from
+        sprecher locuteur hablante""",
     "role": "role speakerrole senderrole userrole participantrole speakertype sendertype usertype",
     "start": """start starttime starttimestamp begin begintime startoffset startedat starttimecode onset
         timestamp time timecode offset sentat createdat datetime timesent clock clocktime timein in from""",
     "end": "end endtime endtimestamp stop stoptime endoffset endedat endtimecode finish timeout out to",
     "duration": "duration dur",
-    "lesson": """lessonid sessionid meetingid transcriptid conversationid dialogueid obsid lectureid recordingid
-        lesson session meeting conversation lessonname sessionname filename file""",
+    "lesson": """lessonid sessionid meetingid transcriptid conversationid dialogueid obsid lectureid
+        recordingid lesson session meeting conversation lessonname sessionname filename file""",
 }
 HEADERS = {purpose: tuple(names.split()) for purpose, names in _HEADERS.items()}
 _TIMED = ("start", "end", "duration")
@@ -50,6 +51,8 @@ def split_lessons(sheet: Sheet, options: ReadOptions) -> dict[str, Sheet]:
     else:
         column = found
     cells = sheet.cells(column)
+    if not options.lesson_column and len(set(cells)) == len(cells) > 3:
+        return {"": sheet}  # it names each row, as a column of audio files does
     rows = defaultdict(list)
     name = next(filter(None, cells), "")
     for row, cell in enumerate(cells):

@@ -128,12 +128,20 @@ def _from_first(seconds: Sequence[float]) -> list[float]:
     return counted
 
 
+def _without_thousands_marks(values: Sequence[str], unit: TimeUnit | None) -> Sequence[str]:
+    """1,250 has a thousands mark where the other values show it: 980, 2000 or 1,250.5."""
+    grouped = {value for value in values if re.fullmatch(r"[1-9]\d{0,2}([,.]\d{3})+", value)}
+    rest = [value for value in values if value not in grouped]
+    if any(re.fullmatch(r"[\d,]+\.\d+", value) for value in rest):
+        return [value.replace(",", "") if value in grouped else value for value in values]
+    large = [value for value in rest if len(value) > 2]
+    if all(map(str.isdecimal, rest)) and (unit == "ms" or (not unit and 4 * len(large) >= len(grouped))):
+        return [re.sub("[,.]", "", value) for value in values]
+    return values
+
+
 def _numbers(values: Sequence[str], words: int, unit: TimeUnit | None) -> tuple[list[float], str]:
-    # 1,250 is a thousands mark where some other value shows it: 980, or 1,250.5.
-    grouped = [bool(re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?|\d{1,3}(\.\d+)?", v)) for v in values]
-    plain = [(value, number) for value in values if "," not in value and (number := parse_number(value))]
-    if all(grouped) and (unit == "ms" or any(n >= 100 or "." in v for v, n in plain)):
-        values = [value.replace(",", "") for value in values]
+    values = _without_thousands_marks(values, unit)
     numbers = []
     for index, value in enumerate(values):
         number = parse_number(value)
