@@ -7,11 +7,10 @@ from typing import Any
 import dspy
 
 from posr_dspy.core.errors import UsageError
-from posr_dspy.core.segmentation import OFF_LIST, Segmentation
+from posr_dspy.core.segmentation import Segmentation
 from posr_dspy.lm.adapter import StrictAdapter, Values
 from posr_dspy.methods.lm.answers import Labels
 
-LINES_A_SEGMENT = 40
 LONGEST_BOUND = 50
 
 
@@ -50,9 +49,3 @@ class Question:
         if 0 < (count := len(self.guess.get("labels", ()))) <= LONGEST_BOUND:
             limits["labels"] = {"minItems": count, "maxItems": count}
         return limits
-
-
-def typical_segments(lines: range) -> Segmentation:
-    """Segments as long as LessonLink's on average, so that a dry run can go on to price their retrieval."""
-    starts = range(0, len(lines), LINES_A_SEGMENT)
-    return Segmentation.from_starts(starts, [OFF_LIST] * len(starts), len(lines))
