@@ -1,6 +1,7 @@
 """One job over many inputs: in this process, in threads, in processes or on a Dask cluster."""
 
 import contextvars
+import gc
 import os
 import signal
 import sys
@@ -157,6 +158,7 @@ def _become_worker(job: Callable[[Any], Any]) -> None:
     global _job
     _job = job
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
+    gc.freeze()  # Collecting among the parent's objects would copy every page that they are on.
     threadpool_limits(1)
     os.environ["OMP_NUM_THREADS"] = "1"  # For libraries that load later, such as torch.
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -1,4 +1,7 @@
-"""A real Dask scheduler and two worker processes, on the loopback address."""
+"""A real Dask scheduler and two worker processes, on the loopback address.
+
+The tests share the cluster, so those that break it come last.
+"""
 
 import json
 import os
@@ -11,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 
 from posr_dspy.running import cluster as cluster_module
-from tests.running.support import BY_NUMBER, ROOT, Site, contents, versions, wait_until
+from tests.running.support import BY_NUMBER, ROOT, Site, contents, start, versions, wait_until
 
 distributed = pytest.importorskip("distributed", reason="needs the dask extra")
 
@@ -37,7 +40,7 @@ def cluster(tmp_path_factory):
         address = json.loads(contact.read_text())["address"]
         with distributed.Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        yield SimpleNamespace(options=["--scheduler", address], workers=processes[1:])
+        yield SimpleNamespace(options=["--scheduler", address], scheduler=processes[0], workers=processes[1:])
     finally:
         for process in processes:
             process.kill()
@@ -81,6 +84,17 @@ def test_a_worker_killed_mid_run_loses_nothing(tmp_path, cluster):
     assert versions(site.out / "lines") == before
     site.run(*slowly, "--workers", 1, out=tmp_path / "clean")
     assert contents(site.out) == contents(tmp_path / "clean")
+
+
+def test_a_scheduler_lost_mid_run_is_said_in_a_sentence(tmp_path, cluster):
+    site, slowly = Site(tmp_path, 30), [*BY_NUMBER, "--set", "pause=0.1"]
+    process = start(site.command(*slowly, *cluster.options))
+    wait_until(site.lines("lesson0").exists)
+    cluster.scheduler.kill()
+    _, messages = process.communicate(timeout=120)
+    assert process.returncode == 1
+    assert "was lost" in messages
+    assert "Traceback" not in messages
 
 
 def test_a_scheduler_that_is_not_there_is_named(site, capsys, monkeypatch):
