@@ -87,7 +87,7 @@ class Program(dspy.Module):
 
     def load(self, path: str | Path, *, trust: bool = False) -> None:
         """DSPy's way to say `open_program`: become the saved program, or raise and change nothing."""
-        vars(self).update(vars(open_program(path, trust=trust)))
+        self.__dict__.update(vars(open_program(path, trust=trust)))
 
     def _parts(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The predictors, and the other parts that have a state, by path.

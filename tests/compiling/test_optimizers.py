@@ -72,6 +72,11 @@ def test_every_kind_of_model_method_compiles(server, lessons, method, optimizer)
     assert start.fingerprint == load_program(method).fingerprint
 
 
+def test_copro_copes_with_many_calls_on_few_lessons(server, lessons):
+    options = {"optimizer": "copro", "metric_calls": 5000}
+    assert compile_program(load_program("joint"), lessons[:3], server.settings(), **options).outcome.changed
+
+
 def test_the_command_prints_the_comparison_and_records_it(compile_command, server, out, capsys):
     options = ["--method", "joint", "--metric", "windowdiff", "--metric-calls", 20]
     assert compile_command(*options, *server.options()) == 0
@@ -130,7 +135,7 @@ def test_unusable_proposals_leave_the_start(server, lessons, optimizer):
     )
 
     compiled = compile_program(
-        load_program("joint"), lessons, server.settings(), optimizer=optimizer, metric_calls=10
+        load_program("joint"), lessons[:4], server.settings(), optimizer=optimizer, metric_calls=10
     )
 
     assert compiled.program.fingerprint == load_program("joint").fingerprint

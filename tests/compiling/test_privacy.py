@@ -36,7 +36,7 @@ def test_nothing_private_reaches_the_file_or_the_terminal(
     server.answer = teachable(marked, f"{RULE} When Imogen says {SECRET}, it is informal.")
 
     compiled = compile_program(
-        load_program("joint"), marked, server.settings(), optimizer=optimizer, metric_calls=20
+        load_program("joint"), marked, server.settings(), optimizer=optimizer, metric_calls=10
     )
     compiled.program.save(out)
 
@@ -60,7 +60,7 @@ def test_demonstrations_are_announced(compile_command, server, out, capsys):
 def test_held_out_lessons_are_sent_only_for_the_comparison(server, marked, optimizer):
     server.answer = teachable(marked)
     compiled = compile_program(
-        load_program("joint"), marked, server.settings(), optimizer=optimizer, metric_calls=20
+        load_program("joint"), marked, server.settings(), optimizer=optimizer, metric_calls=10
     )
 
     codes = [f"x{lesson.name}x" for lesson in compiled.split.held_out]

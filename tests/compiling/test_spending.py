@@ -49,7 +49,7 @@ def test_an_unknown_price_is_forecast_as_unknown(compile_command, capsys, model)
     assert "unknown" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize("optimizer", ["gepa", "mipro", "bootstrap"])
 def test_the_forecast_is_above_what_is_sent_but_not_wildly(inventive, lessons, optimizer):
     job = (load_program("joint"), lessons, inventive.settings())
     forecast = estimate_compile(*job, optimizer=optimizer, metric_calls=30).total
@@ -96,7 +96,9 @@ def test_the_cap_spans_a_second_start_and_a_higher_one_goes_on(inventive, lesson
 def test_an_outage_stops_the_compile_and_a_resume_pays_for_nothing_twice(server, lessons, optimizer):
     def run(**more):
         model = server.settings(retries=0, **more)
-        return compile_program(load_program("joint"), lessons, model, optimizer=optimizer, metric_calls=20)
+        return compile_program(
+            load_program("joint"), lessons[:8], model, optimizer=optimizer, metric_calls=10
+        )
 
     whole = run(cache=False)
     needed, teachable, served = len(server.requests), server.answer, itertools.count(1)

@@ -78,7 +78,7 @@ def _mipro(student: Student, options: SearchOptions) -> Plan:
     _require("optuna", "MIPROv2")
     validation = student.course.validation
     train = student.course.train[: len(validation)]
-    trials = max(options.metric_calls // len(validation) - 2, 2)
+    trials = min(max(options.metric_calls // len(validation) - 2, 2), 60)
     candidates = min(max(trials // 2, 3), 12)
 
     def run(reflection: Model) -> Student:
@@ -147,7 +147,8 @@ def _simba(student: Student, options: SearchOptions) -> Plan:
 def _copro(student: Student, options: SearchOptions) -> Plan:
     examples = _one_set(student, options)
     predictors = len(student.predictors())
-    candidates = max(options.metric_calls // len(examples) // predictors, 2)
+    # Each candidate's signature refers to the last one's, and a few hundred overflow Python's stack.
+    candidates = min(max(options.metric_calls // len(examples) // predictors, 2), 30)
     depth = min(max(candidates // 3, 1), 3)
     breadth = candidates // depth
 

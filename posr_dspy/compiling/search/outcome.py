@@ -77,4 +77,9 @@ class Outcome:
             return f"{early}No improvement: {change}. The starting prompts are kept."
         if self.improved:
             return f"{early}Improved: {change}."
-        return f"{early}Not proven: {change}, which may be chance. The new prompts are kept."
+        doubt = (
+            "which may be chance"
+            if gain.count >= ENOUGH_EXAMPLES
+            else f"but it takes {ENOUGH_EXAMPLES} to tell"
+        )
+        return f"{early}Not proven: {change}, {doubt}. The new prompts are kept."
