@@ -41,6 +41,10 @@ class Marker:
     follows_stop: bool = True
 
 
+def indent_of(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+
+
 def marker_in(line: str, at: int = 0, before: str = "") -> Marker | None:
     heading = re.match(r"#{1,7} (?!\d+$)", line)
     text = line[heading.end() if heading else 0 :].lstrip()
@@ -58,7 +62,7 @@ def marker_in(line: str, at: int = 0, before: str = "") -> Marker | None:
             (*map(ord, prefix), *map(int, found["number"].split("."))),
             found.get("inner") or found.get("part", ""),
             found.get("mark", "").strip(),
-            len(line[: len(line) - len(line.lstrip())].expandtabs(4)),
+            indent_of(line),
             text[match.end() :].strip(),
             not re.search(r"([a-z]{2}|[,=+×÷(])$", before[-9:].rstrip()) or before.startswith("#"),
         )

@@ -1,0 +1,111 @@
+"""Items without numbers: letters, bullets, headings or plain paragraphs."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from posr_dspy.readers.references.blocks import (
+    AGENDA,
+    ASIDE,
+    Items,
+    follows_aside,
+    is_heading,
+    item_body,
+)
+from posr_dspy.readers.references.numbering import indent_of
+from posr_dspy.readers.references.parts import TASK
+from posr_dspy.readers.word import roman
+
+BULLET = re.compile(r"(\s*)(?:[-*+–o] +|[-*+–o]\t|[•◦▪‣●○■□☐·\uf0b7\uf0a7]\s*)(?:\[[ xX]\] )?(?=\S)")
+_FIELD = re.compile(r"(name|date|time|class|period|location|room|chair|attendees|present|teacher)\s?:", re.I)
+
+
+def lettered_openings(lines: list[str]) -> dict[int, tuple[str, str]]:
+    """Unindented lines that count I, II, III or A, B, C, unless they answer the question above."""
+    for labels in (map(roman, range(1, 40)), iter("ABCDEFGHIJKLMNOPQRST"), iter("abcdefghijklmnopqrst")):
+        openings = {}
+        label = next(labels)
+        for at, line in enumerate(lines):
+            if match := re.match(rf"(?:#+ )?\(?{label}[.)]\s+", line):
+                openings[at] = label, line[match.end() :]
+                label = next(labels, "\0")
+        if len(openings) > 1 and not any("?" in line for line in lines[: min(openings)]):
+            return openings
+    return {}
+
+
+def outer_bullets(lines: list[str]) -> list[int]:
+    """The outermost bullets, without those under Attendees and the like."""
+    groups: list[list[int]] = [[]]
+    for at, line in enumerate(lines):
+        if bullet := BULLET.match(line):
+            if not _FIELD.match(line, bullet.end()):
+                groups[-1].append(at)
+        elif (
+            line
+            and not indent_of(line)
+            and (is_heading(line) or line.endswith(":") or not lines[at - 1] or AGENDA.search(line))
+        ):
+            groups.append([])
+    groups = [group for group in groups if group]
+    found = [at for group in groups if not follows_aside(lines, group[0]) for at in group]
+    found = found or [at for group in groups for at in group]
+    outermost = min((indent_of(lines[at]) for at in found), default=0)
+    found = [at for at in found if indent_of(lines[at]) <= outermost + 1]
+    # PDFs keep no indent, but their nested bullets have another shape.
+    return [
+        at
+        for at in found
+        if lines[at].lstrip()[0] not in "◦○o" or lines[at].lstrip()[0] == lines[found[0]].lstrip()[0]
+    ]
+
+
+def bulleted_items(lines: list[str], bullets: list[int]) -> Items:
+    items = []
+    for number, (start, end) in enumerate(pairwise([*bullets, len(lines)]), 1):
+        texts = [lines[start]]
+        for before, line in pairwise([lines[start], *item_body(lines, start, end)]):
+            if line and not before and not indent_of(line) and not TASK.search(line):
+                break
+            texts.append(line)
+        items.append(
+            (
+                str(number),
+                "\n".join(line[m.end() :] if (m := BULLET.match(line)) else line for line in texts),
+            )
+        )
+    return items
+
+
+def item_headings(lines: list[str]) -> list[int]:
+    levels = {
+        at: line.index(" ")
+        for at, line in enumerate(lines)
+        if re.match("#+ ", line) and not ASIDE.fullmatch(line)
+    }
+    repeated = min((level for level, count in Counter(levels.values()).items() if count > 1), default=0)
+    return [at for at, level in levels.items() if level == repeated]
+
+
+def paragraph_items(lines: list[str], is_agenda: bool) -> Items:
+    """With no marks to go by, take only what is plainly a list of tasks or of topics."""
+    lines = ["" if is_heading(line) or _FIELD.match(line) else line.strip() for line in lines]
+    blocks = [block for block in re.split(r"\n{2,}", "\n".join(lines).strip()) if block]
+    rows = list(filter(None, lines))
+    if sum(bool(TASK.search(block)) for block in blocks) < 2 and len(rows) > len(blocks):
+        blocks = (
+            rows
+            if len(blocks) == 1 or is_agenda or sum(bool(TASK.search(row)) for row in rows) > 1
+            else blocks
+        )
+    tasks = [
+        at for at, block in enumerate(blocks) if TASK.search(block) or re.search(r"\d ?[-+×÷=] ?\d", block)
+    ]
+    if tasks and not is_agenda and 2 * len(tasks) >= len(blocks):
+        blocks = blocks[tasks[0] :]
+    elif is_agenda or (len(rows) > 2 and all(len(row.split()) < 13 and row[-1] not in ".:" for row in rows)):
+        title = max((at + 1 for at, row in enumerate(rows[:6]) if AGENDA.search(row)), default=0)
+        blocks = rows[title:]
+    else:
+        blocks = []
+    return [(str(number), block) for number, block in enumerate(blocks, 1)]
