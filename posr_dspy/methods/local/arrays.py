@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import PlainSerializer, PlainValidator
 
-Floats = NDArray[np.floating[Any]]
+# NumPy's stubs lose or mistake the element type of much arithmetic, so this name is for the reader only.
+Floats = NDArray[Any]
 Ints = NDArray[np.integer[Any]]
 
 
@@ -43,9 +44,22 @@ def find(sorted_keys: Ints, wanted: Ints) -> tuple[Ints, Ints]:
     """Which of `wanted` are among `sorted_keys`, and where."""
     if not len(sorted_keys):
         return np.zeros(0, int), np.zeros(0, int)
-    places = np.minimum(np.searchsorted(sorted_keys, wanted), len(sorted_keys) - 1)
-    found = np.flatnonzero(sorted_keys[places] == wanted)
-    return found, places[found]
+    # Searching is the dearest step of a lesson. A sieve on the low bits spares most of the misses,
+    # and keys that are looked for in order are found several times faster.
+    sieve = np.zeros(1 << 16, bool)
+    sieve[sorted_keys.astype(np.uint16)] = True
+    likely = np.flatnonzero(sieve.take(wanted.astype(np.uint16)))
+    keys = wanted[likely]
+    order, places = np.argsort(keys), np.empty(len(keys), int)
+    places[order] = np.searchsorted(sorted_keys, keys[order])
+    found = sorted_keys.take(places, mode="clip") == keys
+    return likely[found], places[found]
+
+
+def distinct(keys: Ints) -> Ints:
+    """The same as `np.unique(keys)`, whose hashing is several times slower than this on such arrays."""
+    keys = np.sort(keys)
+    return keys[np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))]
 
 
 def running_total(values: NDArray[Any]) -> Floats:
@@ -76,4 +90,4 @@ def sum_by_row(rows: Ints, values: Floats, row_count: int) -> Floats:
 
 
 def sigmoid(logits: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * logits)
+    return np.add(0.5, 0.5 * np.tanh(0.5 * logits))

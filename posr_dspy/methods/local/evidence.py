@@ -1,20 +1,34 @@
 """Everything in one lesson that points at an item, ready for the features to sum up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from pydantic import BaseModel
 
+from posr_dspy.core.errors import InputError
 from posr_dspy.core.reference import Reference
 from posr_dspy.core.transcript import Transcript
-from posr_dspy.methods.local.arrays import Floats, Ints, find, running_total, sigmoid, sum_by_row, window
-from posr_dspy.methods.local.memory import Note, Recollection, signatures, weigh
+from posr_dspy.methods.local.alignment import align
+from posr_dspy.methods.local.arrays import (
+    Floats,
+    Ints,
+    distinct,
+    find,
+    running_total,
+    sigmoid,
+    sum_by_row,
+    window,
+)
+from posr_dspy.methods.local.associations import Associations
+from posr_dspy.methods.local.memory import Note, Recollection, signatures, telling_terms
 from posr_dspy.methods.local.naming import find_names
 from posr_dspy.methods.local.terms import Rarity, terms_of
 from posr_dspy.methods.local.tokens import Tokens, tokenise
 from posr_dspy.methods.local.wording import Logistic, line_cues
+
+_DRAWN_FROM_ITEM = 0.02
+_MOST_PAIRS = 10_000_000  # Ten hours against 500 items is 3 million.
 
 
 class Language(BaseModel, frozen=True):
@@ -23,12 +37,18 @@ class Language(BaseModel, frozen=True):
     rarity: Rarity
     wording: Logistic
     naming: Logistic
+    associations: Associations
 
 
 class Reading:
     """A lesson and its list as tokens and terms. Nothing here is learned."""
 
     def __init__(self, transcript: Transcript, reference: Reference) -> None:
+        if len(transcript) * len(reference) > _MOST_PAIRS:
+            raise InputError(
+                f"{len(transcript):,} lines against {len(reference):,} items is over the limit of "
+                f"{_MOST_PAIRS:,} pairs. Split the transcript, or keep only the items that it may use."
+            )
         self.transcript, self.reference = transcript, reference
         self.talk = tokenise(line.text for line in transcript.lines)
         self.talk_terms = terms_of(self.talk, across_rows=True)
@@ -39,16 +59,16 @@ class Reading:
 
     @cached_property
     def memorable(self) -> Tokens:
-        """All the terms of the talk, in order of line."""
+        """The talk's terms of every kind."""
         rows = np.concatenate([terms.rows for terms in self.talk_terms])
         keys = np.concatenate([terms.keys for terms in self.talk_terms])
-        return Tokens(keys, rows, self.talk.row_count).where(np.argsort(rows, kind="stable"))
+        return Tokens(keys, rows, self.talk.row_count)
 
     def notes(self, line_items: Ints) -> list[Note]:
         """What was said of each item, given each line's item by its place on the list, or -1."""
         lesson, term_items = self.transcript.fingerprint, line_items[self.memorable.rows]
         return [
-            Note(lesson, self.signatures[item], np.unique(self.memorable.keys[term_items == item]))
+            Note(lesson, self.signatures[item], distinct(self.memorable.keys[term_items == item]))
             for item in np.unique(line_items[line_items >= 0])
             if len(self.signatures[item])
         ]
@@ -60,23 +80,32 @@ class Channel:
     def __init__(self, talk: Tokens, listed: Tokens, weights: Floats) -> None:
         keys, term_of = np.unique(listed.keys, return_inverse=True)
         # A term counts once in an item, and is divided among the items that hold it.
-        _, distinct = np.unique(term_of * listed.row_count + listed.rows, return_index=True)
-        term_of, items, weights = term_of[distinct], listed.rows[distinct], weights[distinct]
+        _, once = np.unique(term_of * listed.row_count + listed.rows, return_index=True)
+        term_of, items, weights = term_of[once], listed.rows[once], weights[once]
         weights = weights * np.sqrt(weights / (np.bincount(term_of, weights)[term_of] + 1e-9))
         self.totals = np.bincount(items, weights, listed.row_count).astype("f4")
 
         found, places = find(keys, talk.keys)
-        heard, self.terms = np.unique(places, return_inverse=True)
-        self.rows = talk.rows[found]
+        in_order = np.argsort(talk.rows[found], kind="stable")
+        heard = distinct(places)
+        self.rows, self.terms = talk.rows[found[in_order]], np.searchsorted(heard, places[in_order])
         self.line_count = talk.row_count
+        self.repeats = np.bincount(self.terms).astype("f4")[:, None]
         self.weights = np.zeros((len(heard), listed.row_count), "f4")
         used, columns = find(heard, term_of)
         self.weights[columns, items[used]] = weights[used]
 
     def by_line(self, repeat_damping: float) -> Floats:
         """Lines by items. A term heard k times in the lesson counts 1 / k ** `repeat_damping` each time."""
-        damping = np.bincount(self.terms).astype("f4") ** np.float32(-repeat_damping)
-        return sum_by_row(self.rows, (self.weights * damping[:, None])[self.terms], self.line_count)
+        return self._add_up(self.weights / self.repeats**repeat_damping)
+
+    def likeness(self, token_count: int) -> Floats:
+        """Lines by items: the log odds that a few of the line's terms were drawn from the item."""
+        shares = self.weights / (self.weights.sum(axis=0) + 10)
+        return self._add_up(np.log1p(_DRAWN_FROM_ITEM * token_count * shares / self.repeats))
+
+    def _add_up(self, by_term: Floats) -> Floats:
+        return sum_by_row(self.rows, by_term[self.terms], self.line_count)
 
 
 class Evidence:
@@ -90,12 +119,15 @@ class Evidence:
         self.wording = language.wording.logits(reading.cues)
         chances = sigmoid(language.naming.logits(reading.names.cues))[:, 0]
         self.named = reading.names.strengths(chances, self.item_count)
+        self.named_total = running_total(np.maximum(self.named[:, :-1, 0], self.named[:, :-1, 1]))
 
         printed = [
             Channel(talk, listed, self.rarity.weights(listed.keys))
             for talk, listed in zip(reading.talk_terms, reading.item_terms, strict=True)
         ]
-        remembered, self.lessons_remembered = self._remembered(recollections)
+        terms, weights, lesson_counts = telling_terms(recollections, self.rarity)
+        remembered = Channel(reading.memorable, terms, weights)
+        self.lessons_remembered = np.minimum(lesson_counts, 15)
         self.channels = [*printed, remembered]
         self.topical = printed[0].by_line(1) + printed[1].by_line(1)
         self.quoted = self.topical + sum(channel.by_line(0.5) for channel in printed[2:])
@@ -104,11 +136,13 @@ class Evidence:
         self.echoed_total = running_total(self.echoed)
         self.peaks = window(self.quoted_total, -1, 1)
 
-    def _remembered(self, recollections: Sequence[Sequence[Recollection]]) -> tuple[Channel, Floats]:
-        nothing = (np.zeros(0, np.uint32), np.zeros(0), 0)
-        terms, weights, lessons = zip(
-            *(weigh(r, self.rarity) if r else nothing for r in recollections), strict=True
-        )
-        items = np.repeat(np.arange(self.item_count), [len(t) for t in terms])
-        listed = Tokens(np.concatenate(terms), items, self.item_count)
-        return Channel(self.reading.memorable, listed, np.concatenate(weights)), np.array(lessons, "f4")
+        words, numbers, pairs = (channel.likeness(len(reading.talk.keys)) for channel in printed[:3])
+        likeness = (words + numbers + pairs / 2) / 2
+        likeness -= 0.85 * likeness.mean(axis=0)  # Or a wordy item would fit everywhere.
+        related = Channel(
+            reading.talk_terms[0], *language.associations.expand(reading.item_terms[0])
+        ).by_line(0.5)
+        self.related_total = running_total(related)
+        likeness += (related - related.mean(axis=0)) / 2
+        self.likeness_total = running_total(likeness)
+        self.aligned_total = running_total(align(likeness))

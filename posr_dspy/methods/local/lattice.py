@@ -7,7 +7,6 @@ import numpy as np
 
 from posr_dspy.methods.local.arrays import Floats, Ints, sigmoid
 
-_CUTS_A_BOUNDARY = 6
 _SPARE_CUTS = 16
 _REACH = 8
 
@@ -32,13 +31,13 @@ class Lattice:
         return self.cuts[self.lasts]
 
 
-def build_lattice(boundary_logits: Floats) -> Lattice:
+def build_lattice(boundary_logits: Floats, cuts_a_boundary: int) -> Lattice:
     """Join each cut to the next few stronger cuts on either side.
 
     That allows segments of any length, while the number of spans grows only as the lines do.
     """
     strengths = np.concatenate([[np.inf], boundary_logits[1:], [np.inf]])
-    wanted = _SPARE_CUTS + int(_CUTS_A_BOUNDARY * sigmoid(boundary_logits[1:]).sum())
+    wanted = _SPARE_CUTS + int(cuts_a_boundary * sigmoid(boundary_logits[1:]).sum())
     strongest_first = np.argsort(-strengths, kind="stable")[:wanted]
     cuts = np.sort(strongest_first)
     placed: list[int] = []

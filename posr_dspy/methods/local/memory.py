@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from pydantic import BaseModel, model_validator
 
-from posr_dspy.methods.local.arrays import Floats, Ints, SavedHalves, SavedKeys
+from posr_dspy.methods.local.arrays import Floats, Ints, SavedHalves, SavedKeys, distinct
 from posr_dspy.methods.local.terms import Rarity
 from posr_dspy.methods.local.tokens import Tokens
 
@@ -57,7 +57,7 @@ class Memory(BaseModel, frozen=True):
     items: tuple[Recollection, ...] = ()
 
     def extended(self, notes: Iterable[Note], rarity: Rarity) -> "Memory":
-        known = {item.signature.tobytes(): item for item in self.items}
+        known = dict(self._by_signature)
         fresh: dict[bytes, dict[str, Note]] = {}
         for note in notes:
             name = note.signature.tobytes()
@@ -68,10 +68,12 @@ class Memory(BaseModel, frozen=True):
         for name, group in fresh.items():
             if group:
                 known[name] = _recollect(list(group.values()), known.get(name), rarity)
-        return Memory(items=tuple(known.values()))
+        return Memory(items=tuple(item for item in known.values() if len(item.terms)))
 
     def closest(self, signature: Ints) -> Recollection | None:
         """The item with this text, allowing for another scan or file format."""
+        if same := self._by_signature.get(signature.tobytes()):
+            return same
         keys, owners, sizes = self._index
         firsts, lasts = np.searchsorted(keys, signature), np.searchsorted(keys, signature, "right")
         counts = lasts - firsts
@@ -86,6 +88,10 @@ class Memory(BaseModel, frozen=True):
         return frozenset(lesson for item in self.items for lesson in item.lessons)
 
     @cached_property
+    def _by_signature(self) -> dict[bytes, Recollection]:
+        return {item.signature.tobytes(): item for item in self.items}
+
+    @cached_property
     def _index(self) -> tuple[Ints, Ints, Ints]:
         sizes = np.array([len(item.signature) for item in self.items], int)
         keys = np.concatenate([np.zeros(0, np.uint32), *(item.signature for item in self.items)])
@@ -95,7 +101,7 @@ class Memory(BaseModel, frozen=True):
 
 def signatures(item_pairs: Tokens) -> list[Ints]:
     """What each item is known by: the distinct pairs of tokens in its text."""
-    return [np.unique(keys) for keys in np.split(item_pairs.keys, np.cumsum(item_pairs.lengths)[:-1])]
+    return [distinct(keys) for keys in np.split(item_pairs.keys, np.cumsum(item_pairs.lengths)[:-1])]
 
 
 def recall(
@@ -107,18 +113,21 @@ def recall(
         [
             found.without(notes.get(found.signature.tobytes()))
             for memory in memories
-            if (found := memory.closest(signature))
+            if memory.items and (found := memory.closest(signature))
         ]
         for signature in item_signatures
     ]
 
 
-def weigh(recollections: Sequence[Recollection], rarity: Rarity) -> tuple[Ints, Floats, int]:
-    """The telling terms of one item, their weights, and the number of lessons behind them."""
-    lesson_count = sum(len(recollection.lessons) for recollection in recollections)
-    terms, counts = _tally([(r.terms, r.counts) for r in recollections])
-    weights = _telling(terms, counts, lesson_count, rarity)
-    return terms[weights > 0], weights[weights > 0], lesson_count
+def telling_terms(by_item: Sequence[Sequence[Recollection]], rarity: Rarity) -> tuple[Tokens, Floats, Ints]:
+    """Each item's remembered terms, their weights, and the number of lessons behind each item."""
+    lesson_counts = np.array([sum(len(each.lessons) for each in found) for found in by_item])
+    terms, counts = zip(
+        *(_tally([(each.terms, each.counts) for each in found]) for found in by_item), strict=True
+    )
+    listed = Tokens(np.concatenate(terms), np.repeat(np.arange(len(terms)), [*map(len, terms)]), len(terms))
+    weights = _telling(listed.keys, np.concatenate(counts), lesson_counts[listed.rows], rarity)
+    return listed.where(weights > 0), weights[weights > 0], lesson_counts
 
 
 def _recollect(notes: list[Note], earlier: Recollection | None, rarity: Rarity) -> Recollection:
@@ -133,14 +142,14 @@ def _recollect(notes: list[Note], earlier: Recollection | None, rarity: Rarity) 
 
 
 def _tally(tallies: Sequence[tuple[Ints, Floats]]) -> tuple[Ints, Floats]:
-    if len(tallies) == 1:
-        return tallies[0]
+    if len(tallies) < 2:
+        return tallies[0] if tallies else (np.zeros(0, np.uint32), np.zeros(0))
     terms, places = np.unique(np.concatenate([terms for terms, _ in tallies]), return_inverse=True)
     return terms, np.bincount(places, np.concatenate([counts for _, counts in tallies]))
 
 
-def _telling(terms: Ints, counts: Floats, lesson_count: int, rarity: Rarity) -> Floats:
+def _telling(terms: Ints, counts: Floats, lesson_count: int | Ints, rarity: Rarity) -> Floats:
     """How likely a term is in this item's talk, times how much likelier than by chance."""
-    share = np.maximum(counts - 1, 1e-3) / max(lesson_count, 1)
-    lift = np.log(share) + rarity.weights(terms) - 1
+    share = np.maximum(counts - 0.7, 1e-3) / np.maximum(lesson_count, 1)
+    lift = np.log(share) + rarity.weights(terms) - 0.5
     return np.where(counts >= _LEAST_LESSONS, np.sqrt(share) * np.maximum(lift, 0), 0)

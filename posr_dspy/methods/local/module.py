@@ -11,9 +11,11 @@ from posr_dspy.core.reference import Domain, Reference
 from posr_dspy.core.segmentation import INFORMAL, OFF_LIST, Link, Segmentation
 from posr_dspy.core.transcript import Transcript
 from posr_dspy.methods.contract import Fitted, Method
+from posr_dspy.methods.local.decoder import Answer
 from posr_dspy.methods.local.evidence import Reading
 from posr_dspy.methods.local.memory import Note
 from posr_dspy.methods.local.model import Model
+from posr_dspy.methods.local.turns import rejoin, split_turns
 
 _SURE = 0.6
 _HALF_OVERLAP = 10
@@ -40,7 +42,7 @@ class Local(Fitted[Model], Method):
 
     def listen(self, transcript: Transcript, reference: Reference) -> list[Note]:
         """Small, picklable notes on how this lesson speaks of each item, for `adapt`."""
-        return self._notes(Reading(transcript, reference))
+        return self._notes(Reading(split_turns(transcript, self.state.search)[0], reference))
 
     def adapt(self, notes: Iterable[list[Note]]) -> None:
         """Learn in place from many lessons' notes, taken one at a time. The result is part of the state."""
@@ -51,23 +53,16 @@ class Local(Fitted[Model], Method):
         )
 
     def forward(self, transcript: Transcript, reference: Reference) -> dspy.Prediction:
-        model, reading = self.state, Reading(transcript, reference)
+        model = self.state
+        pieces, piece_counts = split_turns(transcript, model.search)
+        reading = Reading(pieces, reference)
         was_heard = model.adapted.items and transcript.fingerprint in model.adapted.lessons
-        evidence = model.weigh(
-            reading, [model.learned, model.adapted], self._notes(reading) if was_heard else []
-        )
-        answer = model.answer(evidence)
-        links = [
-            Link.to(reference.items[label].id)
-            if label < len(reference)
-            else (OFF_LIST, INFORMAL)[label - len(reference)]
-            for label in answer.line_labels[answer.starts].tolist()
-        ]
-        # Rounding hides the last digits, which differ between processors.
-        confidence = answer.confidence.round(3).tolist()
-        quoted = evidence.quoted.max(axis=1)
+        own_notes = self._notes(reading) if was_heard else []
+        evidence = model.weigh(reading, [model.learned, model.adapted], own_notes)
+        answer = rejoin(model.answer(evidence), piece_counts)
+        quoted = np.maximum.reduceat(evidence.quoted.max(axis=1), np.cumsum(piece_counts) - piece_counts)
         return dspy.Prediction(
-            segmentation=Segmentation.from_starts(answer.starts.tolist(), links, len(transcript), confidence),
+            segmentation=_segmentation(answer, reference),
             boundary_chance=answer.boundary_chance,
             overlap=quoted / (quoted + _HALF_OVERLAP),
         )
@@ -76,3 +71,20 @@ class Local(Fitted[Model], Method):
         answer = self.state.answer(self.state.weigh(reading, [self.state.learned]))
         sure = (answer.line_labels < len(reading.reference)) & (answer.confidence > _SURE)
         return reading.notes(np.where(sure, answer.line_labels, -1))
+
+
+def _segmentation(answer: Answer, reference: Reference) -> Segmentation:
+    """Neighbours with one label are one segment, unless they are different off-list problems."""
+    labels, off_list = answer.line_labels, len(reference)
+    is_cut = np.diff(answer.line_segments, prepend=-1) != 0
+    starts = np.flatnonzero((np.diff(labels, prepend=-1) != 0) | (is_cut & (labels == off_list)))
+    links = [
+        Link.to(reference.items[label].id)
+        if label < off_list
+        else OFF_LIST
+        if label == off_list
+        else INFORMAL
+        for label in labels[starts].tolist()
+    ]
+    # Rounding hides the last digits, which differ between processors.
+    return Segmentation.from_starts(starts.tolist(), links, len(labels), answer.confidence.round(3).tolist())

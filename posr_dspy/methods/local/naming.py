@@ -29,10 +29,9 @@ class Names:
         """Lines by items by ways of naming. The extra last item stands for any other name."""
         strengths = np.zeros((self.talk.row_count, item_count + 1, 3), "f4")
         announced = self.announced.astype("f4")
-        np.maximum.at(strengths, (self.rows, self.by_id, 0), chances)
-        np.maximum.at(strengths, (self.rows, self.by_place, 1), chances)
-        np.maximum.at(strengths, (self.rows, self.by_id, 2), announced)
-        np.maximum.at(strengths, (self.rows, self.by_place, 2), announced / 2)
+        ways = [(self.by_id, 0, chances), (self.by_place, 1, chances)]
+        for items, way, values in [*ways, (self.by_id, 2, announced), (self.by_place, 2, announced / 2)]:
+            np.maximum.at(strengths[:, :, way], (self.rows, items), values)
         return strengths
 
 

@@ -1,17 +1,17 @@
 """The terms that talk can share with an item, and how rare each is in ordinary talk."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
 from pydantic import BaseModel, model_validator
 
-from posr_dspy.methods.local.arrays import Floats, Ints, SavedHalves, SavedKeys, find
+from posr_dspy.methods.local.arrays import Floats, Ints, SavedHalves, SavedKeys, distinct, find
 from posr_dspy.methods.local.tokens import FILLER, NUMBER, WORD, Tokens, mix
 
 # About one problem's discussion. A term's weight is its surprise at being heard in so many tokens.
 STRETCH = 400
-_LEAST_KEPT = 3
+_MOST_TERMS = 60_000
 
 
 def terms_of(tokens: Tokens, across_rows: bool) -> list[Tokens]:
@@ -45,9 +45,12 @@ class Rarity(BaseModel, frozen=True):
         return self
 
     @classmethod
-    def count(cls, heard: Iterable[Ints], token_count: int) -> Self:
-        keys, counts = np.unique(np.concatenate(list(heard)), return_counts=True)
-        kept = counts >= _LEAST_KEPT
+    def count(cls, by_lesson: Sequence[Ints], token_count: int) -> Self:
+        """A term that only one lesson used is not kept, since it may be personal."""
+        keys, counts = np.unique(np.concatenate(by_lesson), return_counts=True)
+        _, lessons = np.unique(np.concatenate([distinct(heard) for heard in by_lesson]), return_counts=True)
+        kept = np.flatnonzero((counts >= 3) & (lessons >= 2))
+        kept = np.sort(kept[np.argsort(-counts[kept], kind="stable")[:_MOST_TERMS]])
         return cls(keys=keys[kept], log_counts=np.log(counts[kept]), token_count=token_count)
 
     def expected(self, keys: Ints) -> Floats:

@@ -8,8 +8,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -57,11 +56,11 @@ class Tokens:
     rows: Ints
     row_count: int
 
-    @property
+    @cached_property
     def kinds(self) -> Ints:
         return self.keys & 3
 
-    @property
+    @cached_property
     def lengths(self) -> Ints:
         return np.bincount(self.rows, minlength=self.row_count)
 
@@ -79,16 +78,13 @@ class Tokens:
 
 
 def tokenise(texts: Iterable[str]) -> Tokens:
-    rows = [list(chain.from_iterable(map(_chunk_keys, _chunks(text)))) for text in texts]
-    keys = np.fromiter(chain.from_iterable(rows), np.uint32)
-    return Tokens(keys, np.repeat(np.arange(len(rows)), [len(row) for row in rows]), len(rows))
+    rows = [b"".join(map(_chunk_keys, _chunks(text))) for text in texts]
+    keys = np.frombuffer(b"".join(rows), np.uint32)
+    return Tokens(keys, np.repeat(np.arange(len(rows)), [len(row) // 4 for row in rows]), len(rows))
 
 
 def key(token: str) -> int:
-    if token in _FILLERS:
-        kind = FILLER
-    else:
-        kind = NUMBER if token.isdigit() else LETTER if len(token) == 1 else WORD
+    kind = FILLER if token in _FILLERS else NUMBER if token.isdigit() else LETTER if len(token) == 1 else WORD
     stem = token.lstrip("0") if kind == NUMBER else token.removesuffix("'s").rstrip("s")[:_STEM_LENGTH]
     return zlib.crc32(stem.encode(errors="replace")) & ~3 | kind
 
@@ -107,7 +103,8 @@ def _chunks(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=100_000)
-def _chunk_keys(chunk: str) -> tuple[int, ...]:
+def _chunk_keys(chunk: str) -> bytes:
+    """The keys of what lies between two spaces, packed, since bytes are the quickest to join."""
     if not (chunk.isascii() and chunk.rstrip(".,?").isalpha()):
         chunk = unicodedata.normalize("NFKC", chunk.replace("²", "^2").replace("³", " cube")).replace(
             "’", "'"
@@ -115,4 +112,5 @@ def _chunk_keys(chunk: str) -> tuple[int, ...]:
         for pattern, replacement in _REPAIRS:
             chunk = pattern.sub(replacement, chunk)
     pieces = _PIECE.findall(chunk)
-    return tuple(key(token) for piece in pieces for token in _SPOKEN.get(piece, piece).split())
+    keys = [key(token) for piece in pieces for token in _SPOKEN.get(piece, piece).split()]
+    return np.array(keys, np.uint32).tobytes()

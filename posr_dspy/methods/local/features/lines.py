@@ -1,5 +1,7 @@
 """Features of each line and its surroundings, from which boundaries are proposed."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from posr_dspy.core.transcript import Transcript
@@ -8,61 +10,63 @@ from posr_dspy.methods.local.evidence import Evidence
 
 _TOKENS_A_SECOND = 3
 _LONG_SILENCE = 240
+_SURROUNDINGS = [(-20, -1), (-6, -1), (1, 5), (0, 19)]
 
 
-def own_features(evidence: Evidence) -> Floats:
-    """What each line shows by itself."""
-    lengths = evidence.reading.talk.lengths
-    transcript = evidence.reading.transcript
-    return np.column_stack(
+@dataclass(frozen=True)
+class LineFeatures:
+    """Each is lines by features."""
+
+    own_total: Floats
+    """The running total of what each line shows by itself."""
+    place: Floats
+    in_context: Floats
+
+
+def line_features(evidence: Evidence) -> LineFeatures:
+    transcript, lengths = evidence.reading.transcript, evidence.reading.talk.lengths
+    pauses, repeats = _pauses(transcript, lengths), _repeats(evidence)
+    own = np.column_stack(
         [
             evidence.wording,
             np.log1p(lengths),
-            np.log1p(np.minimum(pauses(transcript, lengths), 600)),
+            np.log1p(np.minimum(pauses, 600)),
             *_speakers(transcript),
-            evidence.named[:, :, :2].max(axis=(1, 2)),
+            evidence.named[:, :, :2].reshape(len(lengths), -1).max(axis=1),
             evidence.named[:, :, 2].max(axis=1),
             np.log1p(evidence.quoted.max(axis=1)),
-            np.log1p(_novelty(evidence)),
+            np.log1p(_novelty(*repeats, len(lengths))),
         ]
     ).astype("f4")
-
-
-def line_features(evidence: Evidence, own: Floats) -> Floats:
-    lines = np.arange(len(own))
-    total = running_total(own)
+    total, counts = running_total(own), running_total(np.ones((len(own), 1)))
     padded = np.pad(own, ((2, 2), (0, 0)), mode="edge")
-    means = [
-        window(total, first, last)
-        / np.maximum(np.clip(lines + last + 1, 0, len(own)) - np.clip(lines + first, 0, len(own)), 1)[:, None]
-        for first, last in [(-20, -1), (-6, -1), (1, 5), (0, 19)]
-    ]
-    return np.column_stack(
+    place = _place(evidence, pauses)
+    in_context = np.column_stack(
         [
             *(padded[offset : offset + len(own)] for offset in range(5)),
-            *means,
+            *(window(total, *around) / np.maximum(window(counts, *around), 1) for around in _SURROUNDINGS),
             *_item_changes(evidence),
-            *_cohesion(evidence),
-            place_features(evidence),
+            *_topic_changes(evidence),
+            *_cohesion(*repeats, len(lengths)),
+            place,
         ]
-    ).astype("f4")
+    )
+    return LineFeatures(total, place, in_context.astype("f4"))
 
 
-def place_features(evidence: Evidence) -> Floats:
+def _place(evidence: Evidence, pauses: Floats) -> Floats:
     """Where each line lies in the lesson and against its long silences, and what the source tells at all."""
     transcript, count = evidence.reading.transcript, evidence.line_count
     lines = np.arange(count)
-    silent = pauses(transcript, evidence.reading.talk.lengths) > _LONG_SILENCE
+    silent = pauses > _LONG_SILENCE
     since = lines - np.maximum.accumulate(np.where(silent, lines, -1000))
     until = np.minimum.accumulate(np.where(silent, lines, count + 1000)[::-1])[::-1] - lines
+    distances = np.minimum([lines, lines[::-1], since, until], 200)
     return np.column_stack(
         [
             lines / count,
-            *(
-                np.exp(-distance / scale)
-                for distance in (lines, lines[::-1], since, until)
-                for scale in (4, 25)
-            ),
+            *np.exp(-distances / 4),
+            *np.exp(-distances / 25),
             np.cumsum(silent) > 0,
             np.cumsum(silent) < silent.sum(),
             np.full(count, any(line.start is not None for line in transcript.lines)),
@@ -72,7 +76,7 @@ def place_features(evidence: Evidence) -> Floats:
     ).astype("f4")
 
 
-def pauses(transcript: Transcript, lengths: Ints) -> Floats:
+def _pauses(transcript: Transcript, lengths: Ints) -> Floats:
     """Seconds of silence before each line, or 0 where that is not known."""
     starts = np.array([line.start for line in transcript.lines], float)
     ends = np.array([line.end for line in transcript.lines], float)
@@ -102,15 +106,13 @@ def _repeats(evidence: Evidence) -> tuple[Ints, Ints, Floats]:
     return rows, earlier, evidence.rarity.weights(keys)
 
 
-def _novelty(evidence: Evidence) -> Floats:
-    rows, earlier, weights = _repeats(evidence)
-    return np.bincount(rows, weights * ((earlier < 0) | (rows - earlier > 40)), evidence.line_count)
+def _novelty(rows: Ints, earlier: Ints, weights: Floats, line_count: int) -> Floats:
+    return np.bincount(rows, weights * ((earlier < 0) | (rows - earlier > 40)), line_count)
 
 
-def _cohesion(evidence: Evidence) -> list[Floats]:
+def _cohesion(rows: Ints, earlier: Ints, weights: Floats, line_count: int) -> list[Floats]:
     """How much repeated vocabulary ties the lines before each line to those from it on."""
-    rows, earlier, weights = _repeats(evidence)
-    size = evidence.line_count + 1
+    size = line_count + 1
     features = []
     for reach in (5, 20, 80):
         tied = weights * ((earlier >= 0) & (rows - earlier <= reach))
@@ -123,8 +125,8 @@ def _cohesion(evidence: Evidence) -> list[Floats]:
 
 def _item_changes(evidence: Evidence) -> list[Floats]:
     """Whether some item is heard of just after each line and not before it, or the other way round."""
-    named = evidence.named[:, :-1, :2].max(axis=2)
-    named_total = running_total(named)
+    named_total = evidence.named_total
+    named = window(named_total, 0, 0)
     features = []
     for total in (evidence.quoted_total, evidence.echoed_total):
         before, after = np.sqrt(window(total, -15, -1)), np.sqrt(window(total, 0, 14))
@@ -149,4 +151,20 @@ def _item_changes(evidence: Evidence) -> list[Floats]:
         ]
         features += [contrast.max(axis=1) for contrast in contrasts]
     features.append((named * (1 - np.minimum(window(named_total, -8, -1), 1))).max(axis=1))
+    return features
+
+
+def _topic_changes(evidence: Evidence) -> list[Floats]:
+    """The same for talk that is about an item without quoting it."""
+    features = []
+    for reach in (1, 4, 16):
+        before, after = (
+            window(evidence.likeness_total, -2 * reach, -1),
+            window(evidence.likeness_total, 0, 2 * reach - 1),
+        )
+        features.append(
+            np.log1p(np.maximum(before.max(axis=1) + after.max(axis=1) - (before + after).max(axis=1), 0))
+        )
+        moved = window(evidence.aligned_total, 0, reach - 1) - window(evidence.aligned_total, -reach, -1)
+        features.append(np.sqrt(np.abs(moved).sum(axis=1) / reach))
     return features

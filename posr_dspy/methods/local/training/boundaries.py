@@ -6,8 +6,8 @@ from posr_dspy.methods.local.arrays import Floats, sigmoid
 from posr_dspy.methods.local.network import Network
 from posr_dspy.methods.local.training.learner import Learner, Recipe
 
-RECIPE = Recipe(hidden=(32,), rate=0.004, decay=0.3, dropout=0.2)
-MOST_STEPS = 600
+RECIPE = Recipe(hidden=(48,), rate=0.004, decay=0.6, dropout=0.2)
+MOST_STEPS = 1500
 _BATCH = 512
 _FAVOUR = 7.0
 

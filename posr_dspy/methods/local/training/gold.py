@@ -6,11 +6,10 @@ from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.reference import Domain
 from posr_dspy.core.segmentation import Kind
 from posr_dspy.methods.local.arrays import Floats, between, running_total
-from posr_dspy.methods.local.decoder import INFORMAL_LABEL, OFF_LIST_LABEL
+from posr_dspy.methods.local.chain import INFORMAL_LABEL, OFF_LIST_LABEL
 from posr_dspy.methods.local.evidence import Reading
 from posr_dspy.methods.local.lattice import Lattice
-
-_NEAR = 3
+from posr_dspy.methods.local.search import Search
 
 
 class Labelled:
@@ -30,21 +29,20 @@ class Labelled:
             self.starts &= ~self.unknown & (self.items != np.roll(self.items[latest], 1))
 
     def boundary_targets(self) -> Floats:
-        """Any start, and those of informal talk, of off-list problems, and of problems after informal talk."""
-        starts = self.starts
-        return np.column_stack(
-            [starts, starts & self.informal, starts & self.off_list, starts & np.roll(self.informal, 1)]
-        ).astype("f4")
+        """Any start, then those of informal talk, of off-list problems, and after informal talk."""
+        kinds = [True, self.informal, self.off_list, np.roll(self.informal, 1)]
+        return np.column_stack([self.starts & kind for kind in kinds]).astype("f4")
 
-    def costs(self, lattice: Lattice) -> Floats:
-        """Spans by labels: how far each is from being a gold segment. Gold itself may not be in the lattice."""
-        starts, ends = lattice.starts, lattice.ends
+    def costs(self, lattice: Lattice, search: Search) -> Floats:
+        """Spans by labels: how far each is from a gold segment, which itself may not be in the lattice."""
+        starts, ends, near = lattice.starts, lattice.ends, search.near
         labels = np.where(self.informal, INFORMAL_LABEL, np.where(self.off_list, OFF_LIST_LABEL, self.items))
         wrong = np.ones((len(labels), len(self.reading.reference) + 2))
         wrong[np.arange(len(labels)), labels] = 0
         wrong[self.unknown, :OFF_LIST_LABEL] = 0
-        gold = np.append(0, np.flatnonzero(self.starts))
-        distance = np.abs(lattice.cuts[:, None] - gold).min(axis=1)[lattice.firsts]
-        swallowed = np.maximum(between(running_total(self.starts), starts + _NEAR, ends - _NEAR + 1), 0)
-        misplaced = 2 + 1.5 * np.minimum(distance, _NEAR) + 8 * swallowed
-        return (between(running_total(wrong), starts, ends) + misplaced[:, None]).astype("f4")
+        known = running_total(~self.unknown)
+        distance = np.abs(known[lattice.cuts, None] - np.append(0, known[:-1][self.starts])).min(axis=1)
+        swallowed = np.maximum(between(running_total(self.starts), starts + near, ends - near + 1), 0)
+        misplaced = 1.4 + 3 * np.minimum(distance / near, 1)[lattice.firsts] + 5.6 * swallowed
+        mislabelled = 0.7 * between(running_total(wrong), starts, ends) / search.grain
+        return (mislabelled + misplaced[:, None]).astype("f4")

@@ -5,29 +5,30 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from posr_dspy.methods.local.arrays import Floats, Ints, find, running_total, sigmoid, window
+from posr_dspy.methods.local.arrays import Floats, Ints, distinct, find, running_total, sigmoid, window
 from posr_dspy.methods.local.evidence import Language
 from posr_dspy.methods.local.terms import Rarity
 from posr_dspy.methods.local.tokens import Tokens, mix
+from posr_dspy.methods.local.training.associations import learn_associations
 from posr_dspy.methods.local.training.gold import Labelled
 from posr_dspy.methods.local.training.learner import Adam
 from posr_dspy.methods.local.wording import Logistic, cue_scale
 
 _LEAST_LESSONS = 3
 _STEPS = 40
-PENALTY = 3.0
 
 
 def learn_language(lessons: Sequence[Labelled]) -> Language:
     token_count = sum(len(lesson.reading.talk.keys) for lesson in lessons)
-    rarity = Rarity.count((keys for lesson in lessons for keys in _unquoted(lesson)), token_count)
+    rarity = Rarity.count([_unquoted(lesson) for lesson in lessons], token_count)
     return Language(
         rarity=rarity,
+        associations=learn_associations(lessons, rarity.keys),
         wording=_logistic(
-            [lesson.reading.cues for lesson in lessons], [*map(_wording_targets, lessons)], PENALTY
+            [lesson.reading.cues for lesson in lessons], [*map(_wording_targets, lessons)], penalty=2
         ),
         naming=_logistic(
-            [lesson.reading.names.cues for lesson in lessons], [*map(_naming_targets, lessons)], 0.5
+            [lesson.reading.names.cues for lesson in lessons], [*map(_naming_targets, lessons)], 1.0
         ),
     )
 
@@ -40,8 +41,9 @@ def _quoted(lesson: Labelled, kind: int) -> np.ndarray:
     return quoted
 
 
-def _unquoted(lesson: Labelled) -> list[Ints]:
-    return [terms.keys[~_quoted(lesson, kind)] for kind, terms in enumerate(lesson.reading.talk_terms)]
+def _unquoted(lesson: Labelled) -> Ints:
+    kinds = enumerate(lesson.reading.talk_terms)
+    return np.concatenate([terms.keys[~_quoted(lesson, kind)] for kind, terms in kinds])
 
 
 def _wording_targets(lesson: Labelled) -> Floats:
@@ -75,7 +77,7 @@ def _naming_targets(lesson: Labelled) -> Floats:
 
 def _logistic(cues: Sequence[Tokens], targets: Sequence[Floats], penalty: float) -> Logistic:
     """All the columns at once. A cue must be used in several lessons, so nothing personal is kept."""
-    keys, lessons = np.unique(np.concatenate([np.unique(each.keys) for each in cues]), return_counts=True)
+    keys, lessons = np.unique(np.concatenate([distinct(each.keys) for each in cues]), return_counts=True)
     keys = keys[lessons >= _LEAST_LESSONS]
     blocks = []
     for each in cues:

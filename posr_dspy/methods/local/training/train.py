@@ -9,14 +9,14 @@ from threadpoolctl import threadpool_limits
 
 from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.reference import Domain
-from posr_dspy.methods.local.arrays import Floats
 from posr_dspy.methods.local.evidence import Evidence
-from posr_dspy.methods.local.features.lines import line_features, own_features
+from posr_dspy.methods.local.features.lines import LineFeatures, line_features
 from posr_dspy.methods.local.features.spans import span_features
 from posr_dspy.methods.local.lattice import build_lattice
 from posr_dspy.methods.local.memory import Memory, Note, recall
 from posr_dspy.methods.local.model import Model
 from posr_dspy.methods.local.network import Network
+from posr_dspy.methods.local.search import Search
 from posr_dspy.methods.local.training.boundaries import learn_boundaries
 from posr_dspy.methods.local.training.gold import Labelled
 from posr_dspy.methods.local.training.language import learn_language
@@ -24,8 +24,11 @@ from posr_dspy.methods.local.training.scorer import Example, learn_scorer
 from posr_dspy.methods.local.training.variations import vary
 
 FOLDS = 4
-COPIES = 6
-SCORERS = 1
+COPIES = 12
+SCORERS = 3
+# Cuts kept for each expected boundary, and the shortlist's length. A tutor announces a problem, but little
+# marks a change of slide or topic, so more must be tried there.
+_WIDTHS = {"lesson": (6, 4), "meeting": (8, 5), "lecture": (12, 5)}
 _MOST_COPIES_IN_ALL = 1200
 
 
@@ -36,12 +39,12 @@ class Copy:
     fold: int
     gold: Labelled
     evidence: Evidence
-    own: Floats
-    lines: Floats
+    lines: LineFeatures
 
 
 def train(lessons: Sequence[Lesson], domain: Domain, seed: int) -> Model:
     rng = np.random.default_rng(seed)
+    search = _search(lessons, domain)
     # One thread is faster on matrices this small, and adds up in the same order every time.
     with threadpool_limits(1):
         labelled = [Labelled(lesson, domain) for lesson in lessons]
@@ -50,9 +53,28 @@ def train(lessons: Sequence[Lesson], domain: Domain, seed: int) -> Model:
         learned = Memory().extended(chain.from_iterable(notes), language.rarity)
         copies = list(_copies(labelled, notes, learned, rng))
         boundaries = [_boundaries_without(fold, copies, rng) for fold in range(min(FOLDS, len(lessons)))]
-        examples = [_example(copy, boundaries[copy.fold]) for copy in copies]
+        examples = [_example(copy, boundaries[copy.fold], search) for copy in copies]
         scorers = [learn_scorer(examples, rng) for _ in range(SCORERS)]
-    return Model(language=language, boundaries=tuple(boundaries), scorers=tuple(scorers), learned=learned)
+    return Model(
+        search=search,
+        language=language,
+        boundaries=tuple(boundaries),
+        scorers=tuple(scorers),
+        learned=learned,
+    )
+
+
+def _search(lessons: Sequence[Lesson], domain: Domain) -> Search:
+    usual = np.median([len(segment) for lesson in lessons for segment in lesson.gold.segments])
+    sizes = [len(line.text) for lesson in lessons for line in lesson.transcript.lines]
+    cuts, shortlist = _WIDTHS[domain]
+    return Search(
+        grain=np.clip(usual / 32, 0.2, 3),
+        cuts_a_boundary=cuts,
+        shortlist=shortlist,
+        usual_line=max(round(np.mean(sizes)), 40),
+        longest_line=max(round(np.quantile(sizes, 0.997)), 200),
+    )
 
 
 def _copies(
@@ -62,28 +84,33 @@ def _copies(
     references = list(dict.fromkeys(each.lesson.reference for each in labelled))
     folds = rng.permutation(len(labelled)) % FOLDS
     for fold in np.unique(folds).tolist():
-        others = np.flatnonzero(folds != fold)
+        others = np.flatnonzero(folds != fold).tolist()
         language = learn_language([labelled[index] for index in others] or labelled)
         some = chain.from_iterable(notes[index] for index in others if rng.random() < 0.4)
         memories = [[learned], [], [learned], [], [Memory().extended(some, language.rarity)]]
-        for index in np.flatnonzero(folds == fold):
-            for copy in range(min(COPIES, max(2, _MOST_COPIES_IN_ALL // len(labelled)))):
+        for index in np.flatnonzero(folds == fold).tolist():
+            for copy in range(min(COPIES, max(1, _MOST_COPIES_IN_ALL // len(labelled)))):
                 gold = labelled[index]
-                if copy > 1:
+                if copy % 3:
                     gold = Labelled(vary(gold.lesson, references, rng), gold.domain)
-                remembered = recall(gold.reading.signatures, memories[copy % len(memories)], notes[index])
+                remembered = recall(
+                    gold.reading.signatures, memories[(index + copy) % len(memories)], notes[index]
+                )
                 evidence = Evidence(gold.reading, language, remembered)
-                own = own_features(evidence)
-                yield Copy(fold, gold, evidence, own, line_features(evidence, own))
+                yield Copy(fold, gold, evidence, line_features(evidence))
 
 
 def _boundaries_without(fold: int, copies: Sequence[Copy], rng: np.random.Generator) -> Network:
     others = [copy for copy in copies if copy.fold != fold] or copies
     targets = np.vstack([copy.gold.boundary_targets() for copy in others])
-    return learn_boundaries(np.vstack([copy.lines for copy in others]), targets, rng)
+    return learn_boundaries(np.vstack([copy.lines.in_context for copy in others]), targets, rng)
 
 
-def _example(copy: Copy, boundaries: Network) -> Example:
-    logits = boundaries(copy.lines)
-    lattice = build_lattice(logits[:, 0])
-    return Example(lattice, span_features(copy.evidence, copy.own, logits, lattice), copy.gold.costs(lattice))
+def _example(copy: Copy, boundaries: Network, search: Search) -> Example:
+    logits = boundaries(copy.lines.in_context)
+    lattice = build_lattice(logits[:, 0], search.cuts_a_boundary)
+    return Example(
+        lattice,
+        span_features(copy.evidence, copy.lines, logits, lattice, search.shortlist),
+        copy.gold.costs(lattice, search),
+    )

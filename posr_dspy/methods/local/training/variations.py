@@ -11,7 +11,8 @@ from posr_dspy.core.segmentation import OFF_LIST, Link, Segmentation
 from posr_dspy.core.transcript import Line, Transcript
 
 _NAME = re.compile(
-    r"\b(?:(?:number|question|problem)s?[.,:]? )+(?:\d+|one)\b|(?<=go over )\d+\b|(?<=on to )\d+\b|^\d+[.,?]?$",
+    r"\b(?:(?:number|question|problem)s?[.,:]? )+(?:\d+|one)\b"
+    r"|(?<=go over )\d+\b|(?<=on to )\d+\b|^\d+[.,?]?$",
     re.IGNORECASE,
 )
 
@@ -27,18 +28,19 @@ def vary(lesson: Lesson, references: Sequence[Reference], rng: np.random.Generat
         lesson = with_items(lesson, kept or lesson.reference.items)
     elif chance < 0.4 and others:
         picked = rng.permutation(len(others))[: rng.integers(1, 7)]
-        lesson = among(lesson, [item for index in picked for item in others[index].items])
+        # A class's off-list problems are often another list's, and those labels would then be wrong.
+        lesson = among(listed_part(lesson), [item for index in picked for item in others[index].items])
     if rng.random() < 0.12:
         lesson = unnamed(lesson)
     chance = rng.random()
     if chance < 0.12:
         lesson = listed_part(lesson)
-    elif chance < 0.35:
-        length = int(len(lesson.transcript) * rng.uniform(0.1, 0.6)) + 1
+    elif chance < 0.55:
+        length = int(len(lesson.transcript) * rng.uniform(0.25, 0.75) ** 2) + 1
         start = int(rng.integers(len(lesson.transcript) - length + 1))
         lesson = lesson.cut(start, start + length)
     if rng.random() < 0.12:
-        lesson = merged(lesson, int(rng.integers(2, 9)))
+        lesson = merged(lesson, int(rng.integers(2, 5)))
     chance = rng.random()
     if chance < 0.35:
         lesson = without(lesson, times=chance < 0.28, speakers=chance > 0.07)
