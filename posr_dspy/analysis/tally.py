@@ -48,8 +48,8 @@ class Tally:
         firsts = np.array(starts)
         lasts = np.append(firsts[1:], self.columns.shape[1]) - 1
         lines = Totals(*self.columns.copy())
-        np.put(lines.silence, lasts, 0)
-        np.put(lines.turns, firsts, 1)
+        np.asarray(lines.silence)[lasts] = 0
+        np.asarray(lines.turns)[firsts] = 1
         return [Totals(*sums) for sums in np.add.reduceat(lines, firsts, axis=1).T.tolist()]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from posr_dspy.methods.local.arrays import Floats, running_total
 
 _SKIP = -6.0
+_SKIP_AT_EDGE = -1.0  # Starting late in the list, or stopping early, is common.
 _NEVER = -1e9
 
 
@@ -26,6 +27,7 @@ def _paths_to(likeness: Floats) -> Floats:
     paths = np.empty(likeness.shape[::-1])
     for item, total in enumerate(running_total(likeness).T):
         paths[item] = np.logaddexp.accumulate(entering - total[:-1]) + total[1:]
-        entering += _SKIP
+        entering[0] += _SKIP_AT_EDGE
+        entering[1:] += _SKIP
         np.maximum(entering[1:], paths[item, :-1], out=entering[1:])
     return paths.T

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import PlainSerializer, PlainValidator
 
-# NumPy's stubs lose or mistake the element type of much arithmetic, so this name is for the reader only.
+# NumPy's stubs mistake the element type of bincount and others, so this one is left open.
 Floats = NDArray[Any]
 Ints = NDArray[np.integer[Any]]
 
@@ -90,4 +90,4 @@ def sum_by_row(rows: Ints, values: Floats, row_count: int) -> Floats:
 
 
 def sigmoid(logits: Floats) -> Floats:
-    return np.add(0.5, 0.5 * np.tanh(0.5 * logits))
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)
