@@ -5,7 +5,7 @@ import textwrap
 from bisect import bisect_right
 from itertools import pairwise
 
-from posr_dspy.analysis.clock import read_clock, word_counts
+from posr_dspy.analysis.tally import tally_of
 from posr_dspy.analysis.time_use import visits
 from posr_dspy.analysis.wording import WORDING
 from posr_dspy.core.lesson import Lesson
@@ -17,7 +17,7 @@ TITLE_LENGTH = 70
 
 def chapters(lesson: Lesson, segmentation: Segmentation, domain: Domain = "lesson") -> str | None:
     """The text of a .vtt file with a chapter for each visit and long silence, or None without times."""
-    clock = read_clock(lesson.transcript, word_counts(lesson.transcript))
+    clock = tally_of(lesson.transcript).clock
     if clock is None:
         return None
     wording = WORDING[domain]

@@ -32,13 +32,7 @@ class Clock(NamedTuple):
     end: int
 
 
-def word_counts(transcript: Transcript) -> NDArray[np.int64]:
-    return np.array([len(line.text.split()) for line in transcript.lines])
-
-
-def read_clock(
-    transcript: Transcript, words: NDArray[np.int64], long_silence: float = LONG_SILENCE
-) -> Clock | None:
+def read_clock(transcript: Transcript, words: NDArray[np.int64], long_silence: float) -> Clock | None:
     """The clock of a transcript whose lines have `words` words, or None if no line has a start."""
     starts = np.array([line.start for line in transcript.lines], dtype=float)
     ends = np.array([line.end for line in transcript.lines], dtype=float)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from posr_dspy.analysis.tally import Tally
+from posr_dspy.analysis.tally import tally_of
 from posr_dspy.analysis.time_use import visits
 from posr_dspy.core.errors import UsageError
 from posr_dspy.core.lesson import Lesson
@@ -70,7 +70,7 @@ def passages(
 ) -> Iterator[Passage]:
     """A passage for each visit to a problem, listed or not. Without roles, all talk is the tutor's."""
     for lesson, segmentation in results:
-        tally = Tally(lesson.transcript)
+        tally = tally_of(lesson.transcript)
         wanted = ("tutor", "student", None) if speakers == "all" else (speakers,)
         visited = visits(lesson, segmentation)
         fingerprint = lesson.reference.fingerprint

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from posr_dspy.analysis.clock import LONG_SILENCE, read_clock, word_counts
+from posr_dspy.analysis.clock import LONG_SILENCE, read_clock
 from posr_dspy.core.transcript import Transcript
 
 
@@ -26,7 +26,8 @@ class Tally:
     """`columns` has a row for each field of Totals and a column for each line."""
 
     def __init__(self, transcript: Transcript, long_silence: float = LONG_SILENCE) -> None:
-        words = word_counts(transcript)
+        self.transcript, self.long_silence = transcript, long_silence
+        words = np.array([len(line.text.split()) for line in transcript.lines])
         self.clock = clock = read_clock(transcript, words, long_silence)
         self.columns = np.zeros((len(Totals._fields), len(transcript)), dtype=np.int64)
         if clock is not None:
@@ -51,6 +52,18 @@ class Tally:
         np.asarray(lines.silence)[lasts] = 0
         np.asarray(lines.turns)[firsts] = 1
         return [Totals(*sums) for sums in np.add.reduceat(lines, firsts, axis=1).T.tolist()]
+
+
+_latest: Tally | None = None
+
+
+def tally_of(transcript: Transcript, long_silence: float = LONG_SILENCE) -> Tally:
+    """A lesson's tables, chapters and page ask in turn, so the latest answer is kept. Do not change it."""
+    global _latest
+    tally = _latest
+    if tally is None or tally.transcript is not transcript or tally.long_silence != long_silence:
+        tally = _latest = Tally(transcript, long_silence)
+    return tally
 
 
 def _new_turns(transcript: Transcript) -> list[bool]:

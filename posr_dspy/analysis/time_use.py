@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from posr_dspy.analysis.clock import LONG_SILENCE
-from posr_dspy.analysis.tally import Tally, Totals
+from posr_dspy.analysis.tally import Totals, tally_of
 from posr_dspy.core.errors import InputError
 from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.segmentation import INFORMAL, OFF_LIST, Link, Segmentation
@@ -34,7 +34,7 @@ class TimeUse(NamedTuple):
 
 def time_use(lesson: Lesson, segmentation: Segmentation, long_silence: float = LONG_SILENCE) -> list[TimeUse]:
     """A row for every item in listed order, then the off-list, informal and (given times) silence rows."""
-    tally = Tally(lesson.transcript, long_silence)
+    tally = tally_of(lesson.transcript, long_silence)
     clock = tally.clock
 
     def row(kind: str, item_id: str | None, visits: int, total: Totals) -> TimeUse:

@@ -15,17 +15,18 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
     from rich.console import Console
     from rich.table import Table
 
-    table = Table(
-        title=title and _printable(title), title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False
-    )
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for column in columns:
         table.add_column(_printable(column), overflow="fold")
     for row in rows:
         table.add_row(*map(_cell, row))
     # A file or pipe has no width to fit.
-    Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200).print(
-        table
-    )
+    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 200)
+    with console.capture() as drawn:
+        console.print(table)
+    if title:
+        print(_printable(title), end="\n\n")
+    print(*map(str.rstrip, drawn.get().splitlines()), sep="\n", end="\n\n")
 
 
 @contextmanager

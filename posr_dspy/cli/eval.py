@@ -12,7 +12,8 @@ from posr_dspy.cli.lm_options import add_lm_options, model_settings
 from posr_dspy.cli.program_options import add_program_options, method_settings
 from posr_dspy.cli.reading_options import add_reading_options, reading_options
 from posr_dspy.cli.scores import print_errors, print_scores, say_caveats
-from posr_dspy.core.errors import OutputError, UsageError
+from posr_dspy.core.errors import UsageError
+from posr_dspy.core.files import require_not_input
 from posr_dspy.evaluation.evaluator import Split, evaluate, read_split
 from posr_dspy.evaluation.predictions import evaluate_predictions
 from posr_dspy.evaluation.results import Evaluation, write_lesson_rows
@@ -52,7 +53,8 @@ def execute(arguments: argparse.Namespace) -> int:
     model = model_settings(arguments)
     if arguments.dry_run and (model is None or arguments.rows or arguments.errors):
         raise UsageError("--dry-run only estimates a model's cost. Give --lm, and no --rows or --errors.")
-    _require_safe_output(arguments)
+    inputs = [arguments.data, arguments.lm_config, *arguments.predictions, *(arguments.program or [])]
+    require_not_input(arguments.rows, inputs, "--rows")
     lessons = read_split(arguments.data, arguments.split, reading_options(arguments))
     with redirect_stdout(sys.stderr):  # A user's module or a library may print.
         evaluations = _evaluate_all(arguments, lessons, model)
@@ -78,13 +80,6 @@ def execute(arguments: argparse.Namespace) -> int:
     if arguments.rows:
         write_lesson_rows(arguments.rows, evaluations)
     return int(any(evaluation.failed for evaluation in evaluations))
-
-
-def _require_safe_output(arguments: argparse.Namespace) -> None:
-    inputs = [arguments.data, arguments.lm_config, *arguments.predictions, *(arguments.program or [])]
-    for path in filter(None, inputs):
-        if arguments.rows and arguments.rows.resolve().is_relative_to(path.resolve()):
-            raise OutputError(f"{arguments.rows} is among the inputs ({path}). Give --rows another place.")
 
 
 def _evaluate_all(

@@ -1,6 +1,8 @@
 """The `posr` command. Only the chosen command's module is imported, which keeps start-up short."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -27,7 +29,9 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+    if argv is None:
+        argv = sys.argv[1:]
+        _collect_less_garbage()
     parser = argparse.ArgumentParser(
         prog="posr", description="See which problem was discussed when, and how a lesson's time was used."
     )
@@ -53,3 +57,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("posr: interrupted. Finished work is kept; run the same command to go on.", file=sys.stderr)
         return 130
+
+
+def _collect_less_garbage() -> None:
+    """Searching the libraries' objects, as they load and again at exit, is a quarter of a short command."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)

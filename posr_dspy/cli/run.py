@@ -21,6 +21,7 @@ from posr_dspy.cli.reading_options import (
 )
 from posr_dspy.cli.report import tell_report
 from posr_dspy.core.errors import UsageError
+from posr_dspy.core.files import require_not_input
 
 if TYPE_CHECKING:
     from posr_dspy.core.reference import Domain
@@ -50,8 +51,7 @@ def execute(arguments: argparse.Namespace) -> int:
 
     reference, domain = chosen_reference(arguments)
     assert reference is not None
-    if arguments.save_program and arguments.program and _same(arguments.save_program, arguments.program):
-        raise UsageError("--save-program would overwrite the file given to --program. Choose another name.")
+    require_not_input(arguments.save_program, [arguments.program], "--save-program")
     model = model_settings(arguments)
     program = chosen_program(arguments, domain, model is not None)
     if model and not program.uses_lm:
@@ -122,10 +122,6 @@ def _print_estimate(done: "Run", max_cost: float | None) -> None:
 
 def _tell_failure(name: str, entry: "Entry") -> None:
     say(f"{name}: {'kept as an unreviewed draft' if entry.has_result else 'failed'}. {entry.error}")
-
-
-def _same(one: Path, other: Path) -> bool:
-    return one.resolve() == other.resolve()
 
 
 @contextmanager

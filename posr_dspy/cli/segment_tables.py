@@ -27,7 +27,8 @@ def print_segments(lesson: Lesson, segmentation: Segmentation, domain: Domain) -
         ]
         for segment, row in zip(segmentation.segments, segment_rows(lesson, segmentation), strict=True)
     ]
-    print_table(["Lines", "Start", "Length", "About", "", "Sure"], rows, lesson.name)
+    title = f"{lesson.name}: {len(lesson.transcript):,} lines in {len(rows):,} segment{'s' * (len(rows) > 1)}"
+    print_table(["Lines", "Start", "Length", "About", "", "Sure"], rows, title)
 
 
 def print_lessons(results: Iterable[tuple[Lesson, Segmentation]], total: int, domain: Domain) -> None:

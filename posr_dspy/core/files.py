@@ -37,6 +37,13 @@ def writing(path: Path) -> Iterator[TextIO]:
         ) from error
 
 
+def require_not_input(output: Path | None, inputs: Iterable[Path | None], option: str) -> None:
+    """Refuse an `output` that is one of the `inputs`, or lies in one. `option` is what named it."""
+    for path in filter(None, inputs):
+        if output and output.resolve().is_relative_to(path.resolve()):
+            raise OutputError(f"{output} is among the inputs ({path}). Give {option} another place.")
+
+
 def write_text(path: Path, text: str) -> None:
     with writing(path) as file:
         file.write(text)

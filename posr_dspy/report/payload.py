@@ -1,13 +1,13 @@
 """One lesson as the page reads it. Workers make payloads, so that writing the report only joins them."""
 
 import base64
-import json
 import zlib
 from typing import Any, TypedDict
 
 import numpy as np
+from pydantic_core import to_json
 
-from posr_dspy.analysis.tally import Tally, Totals
+from posr_dspy.analysis.tally import Totals, tally_of
 from posr_dspy.analysis.time_use import visits
 from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.segmentation import Segmentation
@@ -36,7 +36,7 @@ def lesson_payload(
 
     A `note`, such as "unreviewed draft", is shown beside the lesson's name.
     """
-    tally = Tally(lesson.transcript)
+    tally = tally_of(lesson.transcript)
     clock = tally.clock
     words = np.append(0, np.cumsum(Totals(*tally.columns).words))
     # Without times, the timeline is measured in words.
@@ -89,4 +89,4 @@ def _percent(chance: float | None) -> int | None:
 
 def _pack(value: object) -> str:
     """Compress, to keep a report of thousands of lessons small. The page unpacks one at a time."""
-    return base64.b64encode(zlib.compress(json.dumps(value, separators=(",", ":")).encode(), 1)).decode()
+    return base64.b64encode(zlib.compress(to_json(value), 1)).decode()

@@ -74,14 +74,15 @@ class LessonJob:
         entry = entry_for(source, "unreviewed" if outcome.error else "done", error=outcome.error, **facts)
         if not self.dry_run:
             text, lines = lines_text(lesson, outcome.segmentation), self.folder.lines(source.name)
+            new_hash = lines_hash(text.encode())
             # A file that has lost its receipt, or was edited meanwhile, gives way only to its like.
-            if is_edited(lines, written_hash) and is_edited(lines, lines_hash(text.encode())):
+            if is_edited(lines, written_hash) and is_edited(lines, new_hash):
                 raise self._would_lose(lines)
             # In this order, a kill at any point leaves either no lines file or the one on the receipt.
             lines.unlink(missing_ok=True)
             self.folder.store(
                 source.name,
-                Receipt(entry=entry, made_by=self.made_by, lines_hash=lines_hash(text.encode())),
+                Receipt(entry=entry, made_by=self.made_by, lines_hash=new_hash),
                 Result(lesson=lesson.model_copy(update={"table": None}), segmentation=outcome.segmentation),
             )
             write_text(lines, text)

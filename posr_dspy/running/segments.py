@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from posr_dspy.analysis.tally import Tally
+from posr_dspy.analysis.tally import tally_of
 from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.segmentation import Segmentation
 
@@ -26,7 +26,7 @@ class SegmentRow(NamedTuple):
 
 
 def segment_rows(lesson: Lesson, segmentation: Segmentation) -> list[SegmentRow]:
-    tally = Tally(lesson.transcript)
+    tally = tally_of(lesson.transcript)
     clock = tally.clock
     rows: list[SegmentRow] = []
     for segment, total in zip(segmentation.segments, tally.totals(segmentation.starts), strict=True):
