@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from posr_dspy.analysis.tags import chosen_values, has_value
 from posr_dspy.analysis.tally import tally_of
 from posr_dspy.analysis.time_use import visits
 from posr_dspy.core.errors import UsageError
@@ -148,23 +149,13 @@ def _quartiles(chosen: Sequence[Passage]) -> dict[str, Sequence[Passage]]:
     return {f"Longest quarter on {subject}": same[-size:], f"Shortest quarter on {subject}": same[:size]}
 
 
-def _by_tag(chosen: Sequence[Passage], by: str, groups: Sequence[str]) -> dict[str, Sequence[Passage]]:
-    values = sorted({passage.tags[by] for passage in chosen if by in passage.tags})
-    if len(values) < 2:
-        known = ", ".join(sorted({tag for passage in chosen for tag in passage.tags})) or "none"
-        raise UsageError(
-            f"The column {by!r} does not tell two groups of lessons apart. Columns here: {known}."
-        )
-    groups = groups or values
-    if len(groups) > 2 or len(set(groups) & set(values)) < len(groups):
-        raise UsageError(
-            f"Choose one or two values of {by!r} with --between, from: {', '.join(values[:20])}."
-        )
+def _by_tag(chosen: Sequence[Passage], by: str, between: Sequence[str]) -> dict[str, Sequence[Passage]]:
+    values = chosen_values((passage.tags for passage in chosen), by, between)
     members: dict[str, Sequence[Passage]] = {
-        f"{by}: {value}": [passage for passage in chosen if passage.tags.get(by) == value] for value in groups
+        f"{by}: {value}": [one for one in chosen if has_value(one.tags, by, value)] for value in values
     }
-    if len(groups) == 1:
-        members["All the rest"] = [passage for passage in chosen if passage.tags.get(by) != groups[0]]
+    if len(values) == 1:
+        members["All the rest"] = [one for one in chosen if not has_value(one.tags, by, values[0])]
     return members
 
 

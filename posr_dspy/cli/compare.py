@@ -16,7 +16,6 @@ from posr_dspy.cli.study_output import MEAN_COLUMNS, mean_cells, p_value, with_i
 from posr_dspy.core.errors import UsageError
 from posr_dspy.readers.studies.scores import read_scores
 from posr_dspy.running.episodes import read_run_with_episodes
-from posr_dspy.running.groups import tag_name
 from posr_dspy.stats.chi_squared import ShareDifference
 
 
@@ -90,7 +89,7 @@ def _groups(arguments: argparse.Namespace) -> Mapping[str, Iterable[Segmented]]:
         raise UsageError("A run is given twice. Give each folder once.")
     if arguments.by:
         return group_by(
-            chain.from_iterable(map(read_run_with_episodes, runs)), tag_name(arguments.by), arguments.between
+            chain.from_iterable(map(read_run_with_episodes, runs)), arguments.by, arguments.between
         )
     if len(runs) != 2 or arguments.between:
         raise UsageError("Give a run's folder for each of two groups, or name a column with --by.")

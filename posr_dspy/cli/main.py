@@ -35,6 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="posr", description="See which problem was discussed when, and how a lesson's time was used."
     )
+    parser.add_argument("--version", action="version", version=_version() if "--version" in argv else "")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     try:
         for name, summary in COMMANDS.items():
@@ -57,6 +58,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("posr: interrupted. Finished work is kept; run the same command to go on.", file=sys.stderr)
         return 130
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return f"posr-dspy {version('posr-dspy')}"
 
 
 def _collect_less_garbage() -> None:

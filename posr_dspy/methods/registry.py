@@ -60,6 +60,9 @@ def settings_of(name: str) -> set[str]:
 def _classes(name: str) -> list[Any]:
     first, plus, second = name.partition("+")
     if not plus:
+        if name in SEGMENTERS or name in RETRIEVERS:
+            pair = f"{name if name in SEGMENTERS else 'texttiling'}+{name if name in RETRIEVERS else 'bm25'}"
+            raise UsageError(f"{name} is half of a method. Give a segmenter and a retriever, as in {pair}.")
         return [_find(name, JOINT_METHODS, "method")]
     segmenter = None if first == "gold" else _find(first, SEGMENTERS, "segmenter")
     return [segmenter, _find(second, RETRIEVERS, "retriever")]
@@ -73,12 +76,12 @@ def _find(name: str, known: dict[str, str], role: str) -> Any:
     if name in known:
         return pkgutil.resolve_name(f"posr_dspy.methods.{known[name]}")
     if ":" not in name:
-        pairs = ", SEGMENTER+RETRIEVER" if known is JOINT_METHODS else ""
+        pairs = ", SEGMENTER+RETRIEVER (such as texttiling+bm25)" if known is JOINT_METHODS else ""
         raise UsageError(f"There is no {role} {name!r}. Use {', '.join(known)}{pairs} or module:Class.")
     if "" not in sys.path:
         sys.path.append("")  # The `posr` script, unlike `python`, does not look in the current folder.
     try:
-        found = pkgutil.resolve_name(name)
+        found = pkgutil.resolve_name(name.replace(".py:", ":"))
     except (ImportError, AttributeError, ValueError) as error:
         raise UsageError(f"The {role} {name} could not be imported ({error}). Check the path.") from error
     if not (isinstance(found, type) and issubclass(found, dspy.Module)):

@@ -1,12 +1,12 @@
 """Facts about lessons from the user's own table, such as each one's tutor, by which reports group them."""
 
-import re
 import unicodedata
 from collections.abc import Collection
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from posr_dspy.analysis.tags import tag_name
 from posr_dspy.core.errors import InputError
 from posr_dspy.core.files import write_text
 from posr_dspy.readers.tables import read_table
@@ -65,10 +65,6 @@ def spelled_alike(groups: Groups) -> Groups:
         name: {tag: first.setdefault((tag, _plain(value)), value) for tag, value in tags.items()}
         for name, tags in groups.items()
     }
-
-
-def tag_name(column: str) -> str:
-    return re.sub(r"\W+", "_", column.lower()).strip("_")
 
 
 def _plain(text: str) -> str:

@@ -142,7 +142,10 @@ def _checked(prediction: object, lesson: Lesson) -> Segmentation:
     """A user's own method may break the contract."""
     answer = getattr(prediction, "segmentation", None)
     if not isinstance(answer, Segmentation):
-        raise ProgramError("The method gave no segmentation. Return dspy.Prediction(segmentation=...).")
+        raise ProgramError(
+            "The method gave no segmentation. Return dspy.Prediction(segmentation=...), "
+            "or pair a segmenter with a retriever, as in module:Class+bm25."
+        )
     if answer.line_count != len(lesson.transcript):
         raise ModelError(f"The answer covers {answer.line_count} lines of {len(lesson.transcript)}.")
     if unknown := {segment.link.item_id for segment in answer.segments} - {None, *lesson.reference.ids}:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from posr_dspy.analysis.chapters import chapters
+from posr_dspy.analysis.tags import tag_name
 from posr_dspy.analysis.time_use import TimeUse, time_use
 from posr_dspy.core.errors import InputError, OutputError, UsageError
 from posr_dspy.core.files import write_rows, write_text, writing
@@ -16,7 +17,7 @@ from posr_dspy.report.payload import Payload, lesson_payload
 from posr_dspy.report.write import write_report
 from posr_dspy.running.corrections import read_correction
 from posr_dspy.running.folder import RunFolder
-from posr_dspy.running.groups import save_groups, tag_name
+from posr_dspy.running.groups import save_groups
 from posr_dspy.running.manifest import Manifest
 from posr_dspy.running.outcomes import CRASHED, describe
 from posr_dspy.running.reading import Finished, finished_lessons

@@ -94,6 +94,13 @@ def test_groups_of_lessons_by_a_tag():
     assert (rest.name, rest.segments, listed(rest)) == ("All the rest", 7, ["middling talk"])
 
 
+def test_a_column_and_its_values_are_found_in_any_letter_case():
+    assert [group.name for group in compare_language(EIGHT, by="Tutor", between=["b", "a"])] == [
+        "Tutor: B",
+        "Tutor: A",
+    ]
+
+
 def test_any_two_groups_of_passages():
     groups = {who: list(passages(EIGHT, who)) for who in ("student", "tutor")}
     assert listed(compare_passages(groups)[0]) == ["makes sense"]

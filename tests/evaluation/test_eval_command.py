@@ -180,6 +180,7 @@ def test_a_dry_run_calls_nothing_and_shows_no_scores(posr_eval, lm_server):  # n
     [
         (["--split", "test"], "no split named 'test'"),
         (["--method", "magic"], "no method 'magic'"),
+        (["--method", "bm25"], "as in texttiling+bm25"),
         (["--method", "joint"], "--lm"),
         (["--method", "gold+bm25", "--adapt"], "can adapt"),
         (["--set", "colour=red"], "colour"),

@@ -24,6 +24,15 @@ def assert_whole(site, clean):
             assert data == clean[name], name
 
 
+@pytest.fixture
+def ctrl_c_is_heard():
+    """A shell starts a background job with SIGINT ignored, and the runs would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c_is_heard")
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_signals_at_random_moments(tmp_path, how, workers):
