@@ -4,17 +4,21 @@ python -m evals.benchmarks data/lessonlink
 """
 
 import argparse
+import compileall
 import os
 import platform
 import tempfile
 from functools import cache
 from pathlib import Path
 
+import posr_dspy
 from evals.benchmarks.cases import ONE_LESSON, SIZES, Cases
-from evals.benchmarks.features import MANY, MOST, features, run_command
+from evals.benchmarks.features import MANY, features, run_command
 from evals.benchmarks.goals import GOALS
 from evals.benchmarks.timing import spell, time_call, time_command
 from tests.lm_server import LMServer
+
+LONG_SECONDS = 6
 
 
 class Bench:
@@ -39,10 +43,13 @@ class Bench:
         if size not in feature.sizes + (feature.more if full else ()):
             return ""
         case = self.cases[size]
-        command = spell(self.command(feature.name, size).seconds) if feature.command else "-"
-        # The command is a thin layer over the call, and at this size start-up no longer shows.
-        if size == MOST and not full:
-            return f"{command} / -"
+        command = "-"
+        if feature.command:
+            seconds = self.command(feature.name, size).seconds
+            command = spell(seconds)
+            # The command is a thin layer over the call, and in a long one start-up no longer shows.
+            if seconds > LONG_SECONDS and not full:
+                return f"{command} / -"
         # One lesson is run at least twice, so that imports are left out.
         seconds = time_call(lambda: feature.call(case), fewest=2 if size in ONE_LESSON else 1)
         return f"{command} / {spell(seconds)}"
@@ -68,6 +75,8 @@ def main(argv=None):
     add("--full", action="store_true", help="fill every cell, encoders included; takes far longer")
     arguments = parser.parse_args(argv)
     everything = arguments.goals is None and arguments.features is None
+    # As pip does on installing. In a checkout, every command might otherwise compile the source again.
+    compileall.compile_dir(Path(posr_dspy.__file__).parent, quiet=1)
 
     with tempfile.TemporaryDirectory() as scratch, LMServer() as server:
         bench = Bench(Cases(arguments.lessonlink, Path(scratch)), features(server))

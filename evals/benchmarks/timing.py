@@ -54,10 +54,6 @@ def time_call(call, patience=0.1, fewest=1):
 
 
 def spell(seconds):
-    return (
-        f"{seconds * 1000:.2g} ms"
-        if seconds < 0.01
-        else f"{seconds * 1000:.0f} ms"
-        if seconds < 1
-        else f"{seconds:.1f} s"
-    )
+    if seconds < 0.01:
+        return f"{seconds * 1000:.2g} ms"
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
