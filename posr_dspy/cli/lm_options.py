@@ -1,6 +1,8 @@
 """The options that choose a language model, for every command that can use one."""
 
 import argparse
+import atexit
+import gc
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -38,11 +40,24 @@ def model_settings(arguments: argparse.Namespace) -> ModelSettings | None:
         if needy := given.keys() - {"dry_run", "max_cost"}:
             raise UsageError(f"{_option(min(needy))} needs a language model. Name one with --lm.")
         return None
+    _collect_seldom()
     try:
-        return ModelSettings(name=name, config=config, cache=not arguments.no_cache, **given)
+        settings = ModelSettings(name=name, config=config, cache=not arguments.no_cache, **given)
     except ValidationError as error:
         first = error.errors()[0]
         raise UsageError(f"{_option(str(first['loc'][0]))}: {first['msg']}.") from None
+    if settings.batch_in:
+        from posr_dspy.lm.batch import read_batch
+
+        for path in settings.batch_in:
+            read_batch(path)  # A wrong file is said once, and not for every lesson.
+    return settings
+
+
+def _collect_seldom() -> None:
+    """litellm brings some 300,000 lasting objects. Searching them for garbage took a quarter of a run."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _option(field: str) -> str:

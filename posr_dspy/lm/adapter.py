@@ -4,11 +4,9 @@ DSPy's own adapters repair broken JSON and accept a cut-off reply, so `[10, 25, 
 a result. This one is strict, and asks once more with the reason before it gives up.
 """
 
-import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import dspy
@@ -16,16 +14,12 @@ from dspy import lm15
 from dspy.clients.call_result import response_text
 from dspy.clients.requests import build_request
 from dspy.utils.exceptions import ContextWindowExceededError, LMError
-from pydantic import BaseModel, ValidationError, create_model
-from pydantic_core import to_jsonable_python
 
 from posr_dspy.core.errors import ModelError
 from posr_dspy.lm.errors import ContextError, ReplyError, UnansweredError
 from posr_dspy.lm.model import Model
+from posr_dspy.lm.reply_form import Schema, Values, example_of, read_reply, reply_schema, write_reply
 from posr_dspy.lm.usage import Reply, Usage
-
-Values = dict[str, Any]
-Schema = dict[str, Any]
 
 _CUT_OFF = "it was cut off before its end"
 
@@ -50,7 +44,7 @@ class StrictAdapter(dspy.Adapter):
         self, lm: Any, lm_kwargs: Values, signature: Any, demos: Any, inputs: Values
     ) -> list[Values]:
         if lm.supports_response_schema:
-            schema = _tidy(_reply_type(signature).model_json_schema(), self._limits)
+            schema = reply_schema(signature, self._limits)
             form = {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
             lm_kwargs = lm_kwargs | {"response_format": form}
         request = build_request(lm, self.format(signature, demos, inputs), lm_kwargs)
@@ -79,7 +73,7 @@ class StrictAdapter(dspy.Adapter):
         if known := lm.recall(body, variant):
             return self._read(signature, known)
         guess = {name: self._guess.get(name, "") for name in signature.output_fields}
-        reply = lm.fetch(body, _as_json(guess))
+        reply = lm.fetch(body, write_reply(guess))
         try:
             values = self._read(signature, reply)
         except ReplyError:
@@ -97,21 +91,7 @@ class StrictAdapter(dspy.Adapter):
         return values
 
     def parse(self, signature: Any, completion: str) -> Values:
-        """Thinking, prose or a code fence may surround the JSON. The JSON itself is never repaired."""
-        answer = completion.rpartition("</think>")[2]
-        try:
-            # Numbers are read as text, so that the id 7 and the id "7" are the same.
-            found = json.loads(
-                answer[answer.find("{") : answer.rfind("}") + 1], parse_int=str, parse_float=str
-            )
-        except (ValueError, RecursionError):
-            raise ReplyError("it is not one JSON object") from None
-        try:
-            return dict(_reply_type(signature).model_validate(found))
-        except ValidationError as error:
-            first = error.errors()[0]
-            place = ".".join(map(str, first["loc"]))
-            raise ReplyError(f"at {place}, {first['msg'].lower()}") from None
+        return read_reply(signature, completion)
 
     def format_system_message(self, signature: Any) -> str:
         notes = {name: field.json_schema_extra["desc"] for name, field in signature.fields.items()}
@@ -129,13 +109,12 @@ class StrictAdapter(dspy.Adapter):
         return "\n\n".join(parts)
 
     def user_message_output_requirements(self, signature: Any) -> str:
-        schema = _tidy(_reply_type(signature).model_json_schema(), {})
-        return f"Reply with JSON only, in this form:\n{_example(schema)}"
+        return f"Reply with JSON only, in this form:\n{example_of(reply_schema(signature, {}))}"
 
     def format_assistant_message_content(
         self, signature: Any, outputs: Values, missing_field_message: str | None = None
     ) -> str:
-        return _as_json({name: outputs[name] for name in signature.output_fields if name in outputs})
+        return write_reply({name: outputs[name] for name in signature.output_fields if name in outputs})
 
 
 def as_text(text: str) -> str:
@@ -156,50 +135,3 @@ def _plain_reply(lm: Any, request: lm15.Request) -> Reply:
         raise ModelError(f"The model {lm.model} failed with {type(error).__name__}.") from error
     cut_off = response.finish_reason in ("length", "content_filter")
     return Reply(text=response_text(response) or "", cut_off=cut_off, usage=Usage())
-
-
-def _reply_type(signature: Any) -> type[BaseModel]:
-    return _model_of(*((name, field.annotation) for name, field in signature.output_fields.items()))
-
-
-@cache
-def _model_of(*outputs: tuple[str, Any]) -> type[BaseModel]:
-    fields: Values = {name: (kind, ...) for name, kind in outputs}
-    return create_model("Reply", **fields)
-
-
-def _tidy(schema: Schema, limits: Mapping[str, Schema]) -> Schema:
-    """The short, closed form that OpenAI's structured outputs require, with references written out."""
-
-    def tidy(node: Schema, field: str) -> Schema:
-        if "$ref" in node:
-            return tidy(schema["$defs"][node["$ref"].rpartition("/")[2]], field)
-        if "properties" in node:
-            fields = {name: tidy(child, name) for name, child in node["properties"].items()}
-            return {
-                "type": "object",
-                "properties": fields,
-                "required": [*fields],
-                "additionalProperties": False,
-            }
-        if "items" in node:
-            return {"type": "array", "items": tidy(node["items"], f"{field}[]")} | limits.get(field, {})
-        return {"type": node["type"]} | limits.get(field, {})
-
-    return tidy(schema, "")
-
-
-def _example(node: Schema) -> str:
-    if "properties" in node:
-        return (
-            "{"
-            + ", ".join(f'"{name}": {_example(child)}' for name, child in node["properties"].items())
-            + "}"
-        )
-    if "items" in node:
-        return f"[{_example(node['items'])}, ...]"
-    return "N" if node["type"] == "integer" else '"..."'
-
-
-def _as_json(values: Values) -> str:
-    return json.dumps(to_jsonable_python(values), ensure_ascii=False)

@@ -14,7 +14,6 @@ class Budget:
 
     The `ledger` file gets every change as it happens, and a later Budget starts from its sum.
     A call that was under way when the process died stays charged in full, as it may have been billed.
-    Neither method blocks, so a Budget can be served to other processes.
     """
 
     def __init__(self, limit: float | None = None, spent: float = 0.0, ledger: Path | None = None) -> None:
@@ -29,8 +28,8 @@ class Budget:
         with self._lock:
             if self.limit is not None and self.spent + most > self.limit:
                 raise BudgetError(
-                    f"The next call could cost {dollars(most)}, and {dollars(self.spent)} of the "
-                    f"{dollars(self.limit)} allowed is spent. Raise --max-cost to go on."
+                    f"The next call, with the longest reply allowed, could take the spending past "
+                    f"{dollars(self.limit)}. Raise --max-cost to go on."
                 )
             if self.limit is not None and self.spent + sum(self._reserved) + most > self.limit:
                 return False

@@ -1,9 +1,11 @@
 """Getting one reply from a server: rate limits, retries and fallbacks, all inside the budget."""
 
+import os
 import random
 import threading
 import time
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from dspy import lm15
 
@@ -11,6 +13,7 @@ from posr_dspy.core.errors import ModelError
 from posr_dspy.lm.budget import Budget
 from posr_dspy.lm.errors import ContextError, ReplyError
 from posr_dspy.lm.facts import look_up
+from posr_dspy.lm.outage import Outage
 from posr_dspy.lm.pace import Pace
 from posr_dspy.lm.router import FilteredError, Router
 from posr_dspy.lm.settings import ModelSettings
@@ -78,18 +81,28 @@ class _Group:
         self._requests = Pace([facts.rpm for facts in self.facts])
         self._tokens = Pace([facts.tpm for facts in self.facts])
         self._surcharge = 1.0
+        # A budget stands for one job. The next job tries afresh, since the fault may have been mended.
+        self._outages: WeakKeyDictionary[Budget, Outage] = WeakKeyDictionary()
         if settings.is_live:
             timeout = settings.timeout or routing.timeout or routing.request_timeout or TIMEOUT
             self._router = Router(entries, self.facts, timeout)
 
     def send(self, body: Body, budget: Budget) -> Reply:
-        for retry in range(self._retries):
+        outage, retry = self._outages.setdefault(budget, Outage()), 0
+        while True:
+            outage.check()
             try:
-                return self._attempt(body, budget)
-            except _TRANSIENT as failure:
+                reply = self._attempt(body, budget)
+            except lm15.LM15Error as failure:
+                if retry == self._retries or not isinstance(failure, _TRANSIENT):
+                    outage.record(failure)
+                    raise
                 backoff = FIRST_WAIT * 2 ** min(retry, 10) * random.uniform(0.5, 1)
                 time.sleep(min(max(failure.retry_after or 0, backoff), LONGEST_WAIT))
-        return self._attempt(body, budget)
+                retry += 1
+            else:
+                outage.record(None)
+                return reply
 
     def _attempt(self, body: Body, budget: Budget) -> Reply:
         tokens, longest = request_tokens(body), body.get("max_tokens") or body["max_completion_tokens"]
@@ -114,11 +127,12 @@ class _Group:
 
 
 def open_client(settings: ModelSettings) -> Client:
-    """The process's one client for these settings."""
+    """The process's one client for these settings. A key that is corrected in a notebook gets a new one."""
+    keys = tuple(os.environ[name] for name in os.environ if "KEY" in name)
     with _opening:
-        return _open_client(settings.model_dump_json(), settings.fingerprint)
+        return _open_client(settings.model_dump_json(), settings.fingerprint, keys)
 
 
 @lru_cache(maxsize=16)
-def _open_client(settings: str, _endpoints: str) -> Client:
+def _open_client(settings: str, *_environment: object) -> Client:
     return Client(ModelSettings.model_validate_json(settings))

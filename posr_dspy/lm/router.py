@@ -27,6 +27,7 @@ class Router:
 
     def __init__(self, entries: Sequence[Entry], facts: Sequence[Facts], timeout: float) -> None:
         self._name = entries[0].model_name
+        self._refuses_schemas = False
         self._facts = {f"posr-{number}": known for number, known in enumerate(facts)}
         deployments = [
             {
@@ -46,9 +47,14 @@ class Router:
         )
 
     def complete(self, body: Body) -> Reply:
+        if self._refuses_schemas:
+            body = {key: value for key, value in body.items() if key != "response_format"}
         try:
             raw = self._router.completion(**body | {"model": self._name})
         except Exception as error:
+            if "response_format" in body and _is_about_the_schema(error):
+                self._refuses_schemas = True  # The prompt shows the form of the reply too.
+                return self.complete(body)
             raise _classify(error) from None
         facts = self._facts[raw._hidden_params["model_id"]]
         return Completion.model_validate(raw, from_attributes=True).reply(body, facts)
@@ -73,6 +79,11 @@ def _parameters(entry: Entry, facts: Facts) -> dict[str, Any]:
         # Local servers need no key, but OpenAI's client does not start without one.
         params["api_key"] = "none"
     return params
+
+
+def _is_about_the_schema(error: Exception) -> bool:
+    refused = getattr(error, "status_code", None) in (400, 422)
+    return refused and any(word in str(error) for word in ("response_format", "json_schema"))
 
 
 def _classify(error: Exception) -> Exception:

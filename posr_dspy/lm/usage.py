@@ -24,16 +24,23 @@ class Usage(BaseModel, frozen=True):
     def cost_per_100(self, lessons: int) -> float | None:
         return None if self.cost is None else 100 * self.cost / max(lessons, 1)
 
+    @property
+    def amounts(self) -> str:
+        tokens = f"{self.input_tokens:,} input and {self.output_tokens:,} output tokens"
+        cached = f" ({self.cached_calls:,} from the cache)" if self.cached_calls else ""
+        return f"{counted(self.calls, 'call')}{cached}, {tokens}"
+
     def describe(self, lessons: int) -> str:
         """One sentence for the end of a run over that many lessons."""
-        tokens = f"{self.calls:,} calls, {self.input_tokens:,} input and {self.output_tokens:,} output tokens"
         if self.cost is None:
-            return f"{tokens}; the cost is unknown (--price gives the model's price)."
-        cached = f"; {self.cached_calls:,} from the cache, so {dollars(self.paid)} was paid"
-        return (
-            f"{tokens}; {dollars(self.cost)}, or {dollars(self.cost_per_100(lessons))} per 100 lessons"
-            f"{cached if self.cached_calls else ''}."
-        )
+            return f"{self.amounts}; the cost is unknown (--price gives the model's price)."
+        cost = f"{dollars(self.cost)}, or {dollars(self.cost_per_100(lessons))} per 100 lessons"
+        paid = f"; with the cache, {dollars(self.paid)} was paid" if self.cached_calls else ""
+        return f"{self.amounts}; {cost}{paid}."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def dollars(amount: float | None) -> str:

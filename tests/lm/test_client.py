@@ -11,7 +11,7 @@ import dspy
 import pytest
 
 from posr_dspy.core.errors import ModelError, UsageError
-from posr_dspy.lm import client
+from posr_dspy.lm import client, outage
 from posr_dspy.lm.errors import ContextError, ReplyError
 from posr_dspy.lm.model import Model
 from posr_dspy.lm.settings import ModelSettings
@@ -70,6 +70,28 @@ def test_a_server_that_has_stopped_is_named_as_unreachable():
         settings = server.settings(cache=False)
     with pytest.raises(ModelError, match="could not be reached"):
         Model(settings)("Hello?")
+
+
+@pytest.mark.parametrize(("status", "sent"), [(401, 3), (404, 3), (400, 6), (500, 6)])
+def test_a_job_gives_up_on_a_server_unless_the_prompts_may_be_to_blame(lm_server, monkeypatch, status, sent):
+    lm_server.script = [Say(status=status)] * sent
+    model, messages = Model(lm_server.settings(retries=0, cache=False)), set()
+    for _ in range(6):
+        with pytest.raises(ModelError) as raised:
+            model("Hello?")
+        messages.add(str(raised.value))
+    assert (len(lm_server.requests), len(messages)) == (sent, 1)
+    assert Model(model.settings)("Another job?")
+    monkeypatch.setattr(outage, "PAUSE", 0)
+    assert model("Later?")
+
+
+def test_a_key_that_is_set_later_is_used(lm_server, monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    Model(lm_server.settings())("One?")
+    monkeypatch.setenv("OPENAI_API_KEY", "made-up")
+    Model(lm_server.settings())("Two?")
+    assert lm_server.keys[1] == "Bearer made-up"
 
 
 @pytest.mark.parametrize("status", [400, 401, 429, 500])

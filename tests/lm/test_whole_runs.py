@@ -67,6 +67,12 @@ def test_a_local_or_dry_run_opens_no_connection(tmp_path, lm_server, with_model)
     assert done.stdout.split()[-1] == str(with_model)
 
 
+def test_a_wrong_batch_file_is_refused_once(tmp_path, lm_server, capsys):
+    site = Site(tmp_path, 2)
+    assert site.run(*lm_server.options(), "--batch-in", site.inputs / "lesson0.csv") == 1
+    assert capsys.readouterr().err.count("not a batch result") == 1
+
+
 def test_the_manuals_commands_and_python_work(tmp_path, lm_server, monkeypatch, capsys):
     page = (ROOT / "docs" / "language-models.md").read_text(encoding="utf-8")
     Site(tmp_path, 1).inputs.rename(tmp_path / "lessons")

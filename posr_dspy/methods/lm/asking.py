@@ -8,7 +8,8 @@ import dspy
 
 from posr_dspy.core.errors import UsageError
 from posr_dspy.core.segmentation import Segmentation
-from posr_dspy.lm.adapter import StrictAdapter, Values
+from posr_dspy.lm.adapter import StrictAdapter
+from posr_dspy.lm.reply_form import Values
 from posr_dspy.methods.lm.answers import Labels
 
 LONGEST_BOUND = 50

@@ -10,8 +10,8 @@ import dspy
 from posr_dspy.core.reference import Domain, Reference
 from posr_dspy.core.segmentation import Link, Segmentation
 from posr_dspy.core.transcript import Transcript
-from posr_dspy.lm.adapter import Values
 from posr_dspy.lm.errors import ReplyError
+from posr_dspy.lm.reply_form import Values
 from posr_dspy.methods.contract import Retriever
 from posr_dspy.methods.lm.answers import Labels
 from posr_dspy.methods.lm.asking import Question

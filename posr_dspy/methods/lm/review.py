@@ -1,5 +1,7 @@
 """`review`: `local` drafts, and a language model corrects the draft from excerpts."""
 
+import threading
+
 import dspy
 
 from posr_dspy.core.errors import ModelError, UsageError
@@ -17,6 +19,9 @@ from posr_dspy.methods.local.module import Local
 
 SHARE = 0.25
 ITEM_WORDS = 32
+
+# Threads that draft together only fight over Python's lock. Taking turns gets the first calls out sooner.
+_drafting = threading.Lock()
 
 
 class CorrectDraft(dspy.Signature):
@@ -73,8 +78,9 @@ class Review(Method):
         return question.demonstration(self.predict, write_segments(gold, question.lines, question.labels))
 
     def _case(self, transcript: Transcript, reference: Reference, draft: dspy.Prediction | None) -> "_Case":
-        draft = self.local(transcript=transcript, reference=reference) if draft is None else draft
-        return _Case(transcript, reference, draft, self.share)
+        with _drafting:
+            draft = self.local(transcript=transcript, reference=reference) if draft is None else draft
+            return _Case(transcript, reference, draft, self.share)
 
 
 class _Case:

@@ -27,6 +27,7 @@ BAD = {
     "prose": ("Priya talked about trains.", "not one JSON"),
     "empty": ("", "not one JSON"),
     "two answers": (segments((0, "1")) + segments((0, "2")), "not one JSON"),
+    "a second answer that is cut off": (segments((0, "1")) + segments((0, "2"))[:-2], "not one JSON"),
     "endlessly nested": ('{"segments": ' + "[" * 100_000 + "}", "not one JSON"),
     "another field": ('{"Priya": []}', "field required"),
     "no segments": (segments(), "must start at line 0"),
@@ -80,7 +81,14 @@ def test_every_shape_of_answer_is_checked(lm_server, method, signature, reply):
 
 
 @pytest.mark.parametrize(
-    "wrap", ["```json\n{}\n```", "Here it is:\n{}\nHope that helps.", '<think>Maybe {{"a": 1}}</think>{}']
+    "wrap",
+    [
+        "```json\n{}\n```",
+        "Here it is:\n{}\nHope that helps.",
+        '<think>Maybe {{"a": 1}}</think>{}',
+        'Item 2 is \\frac{{1}}{{2}}, so for {{"segments": [...]}} I say {} with {{"line": 4}} and {{x}}.',
+        "{0} Once more: {0}",
+    ],
 )
 def test_harmless_habits_cost_no_retry(lm_server, wrap):
     lm_server.script = [
@@ -128,6 +136,13 @@ def test_no_schema_is_sent_to_a_model_that_takes_none(lm_server):
     for name in ("openai/gpt-4o-mini", "openai/gpt-4"):
         predict(lm_server.settings(name), "joint")
     assert ["response_format" in request for request in lm_server.requests] == [True, False]
+
+
+def test_a_server_that_refuses_schemas_is_asked_without_from_then_on(lm_server):
+    lm_server.script = [Say("This response_format type is unavailable.", status=400)]
+    for _ in range(2):
+        predict(lm_server.settings("openai/unlisted", cache=False), "joint")
+    assert ["response_format" in request for request in lm_server.requests] == [True, False, False]
 
 
 @pytest.mark.parametrize("method", ["joint", "review"])
