@@ -10,9 +10,10 @@ from posr_dspy.cli.console import print_table, progress, say
 from posr_dspy.cli.lm_options import add_lm_options, model_settings
 from posr_dspy.cli.program_options import add_program_options, chosen_program, method_settings
 from posr_dspy.compiling.search.options import OPTIMIZERS, SearchOptions
-from posr_dspy.core.errors import OutputError, ProgramError, UsageError
+from posr_dspy.core.errors import ModelError, OutputError, ProgramError, UsageError
+from posr_dspy.core.files import require_not_input
 from posr_dspy.lm.settings import ModelSettings
-from posr_dspy.lm.usage import Usage, dollars
+from posr_dspy.lm.usage import counted, dollars
 
 if TYPE_CHECKING:
     from posr_dspy.core.lesson import Lesson
@@ -100,9 +101,8 @@ def _check_output(arguments: argparse.Namespace) -> None:
     from posr_dspy.programs.file import read_program_file
 
     out: Path = arguments.out
+    require_not_input(out, [arguments.program], "--out")
     if out.exists() and (out.is_dir() or out.stat().st_size):
-        if arguments.program and out.samefile(arguments.program):
-            raise OutputError(f"{out}: this is the starting program. Give --out another name.")
         try:
             read_program_file(out)
         except ProgramError:
@@ -120,9 +120,9 @@ def _fit(arguments: argparse.Namespace, program: "Program", lessons: list["Lesso
         if getattr(arguments, option) is not None:
             say(f"--{option.replace('_', '-')} is for prompts, and plays no part in fitting.")
     if arguments.dry_run:
-        print(f"Would fit {program.method} on {len(lessons)} lessons: 0 calls, 0 tokens, $0.")
+        print(f"Would fit {program.method} on {counted(len(lessons), 'lesson')}: 0 calls, 0 tokens, $0.")
         return
-    say(f"Fitting {program.method} on {len(lessons)} lessons.")
+    say(f"Fitting {program.method} on {counted(len(lessons), 'lesson')}.")
     fit_program(program, lessons, arguments.seed).save(arguments.out)
     say(f"Saved {arguments.out}. Score it on other lessons with `posr eval --program`.")
 
@@ -141,7 +141,10 @@ def _estimate(
     }
     print_table(
         ["Phase", "Calls", "Input tokens", "Output tokens", "Cost"],
-        [[name, *_amounts(usage), dollars(usage.cost)] for name, usage in phases.items()],
+        [
+            [name, f"{use.calls:,}", f"{use.input_tokens:,}", f"{use.output_tokens:,}", dollars(use.cost)]
+            for name, use in phases.items()
+        ],
         title="An estimate. No model was called.",
     )
     if forecast.total.cost is None:
@@ -157,20 +160,22 @@ def _optimize(
     from posr_dspy.metrics import METRICS
 
     say(f"Optimising the prompts of {program.method} on {len(lessons)} lessons.")
+    if program.method == "review" and program.trained_on & {one.transcript.fingerprint for one in lessons}:
+        say("`local` knows these lessons, so it is first fitted three times more, for fair drafts.")
     with progress("Compiling") as advance:
         compiled = compile_program(program, lessons, model, progress=advance, **_options(arguments, model))
     compiled.program.save(arguments.out)
-    if compiled.outcome.before:
+    outcome, usage = compiled.outcome, compiled.outcome.usage
+    if outcome.before:
         titles = {name: metric.title for name, metric in METRICS.items()} | {"failed": "Failed lessons"}
         print_table(
             ["Held-out lessons", "Start", "Found"],
             [[titles[name], value, compiled.after[name]] for name, value in compiled.before.items()],
         )
     print(f"Objective: {compiled.program.provenance.metric}.\n{compiled}")
-    usage = compiled.outcome.usage
-    calls, sent, received = _amounts(usage)
-    say(f"{calls} calls ({usage.cached_calls:,} from the cache), {sent} input and {received} output tokens.")
-    say(f"Paid: {dollars(usage.paid)}. Saved {arguments.out}.")
+    say(f"{usage.amounts}. Paid: {dollars(usage.paid)}. Saved {arguments.out}.")
+    if outcome.before and all(trial.prediction is None for trial in [*outcome.before, *outcome.after]):
+        raise ModelError(f"{model.name} gave no usable reply to any held-out lesson. Use another model.")
 
 
 def _options(arguments: argparse.Namespace, model: ModelSettings) -> dict[str, Any]:
@@ -189,7 +194,3 @@ def _reflection_settings(name: str, model: ModelSettings) -> ModelSettings:
     if name.partition("/")[0] != model.name.partition("/")[0]:
         unset.append("api_base")
     return ModelSettings.model_validate(dict(model) | dict.fromkeys(unset) | {"name": name})
-
-
-def _amounts(usage: Usage) -> list[str]:
-    return [f"{amount:,}" for amount in (usage.calls, usage.input_tokens, usage.output_tokens)]

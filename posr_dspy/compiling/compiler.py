@@ -9,6 +9,7 @@ from posr_dspy.compiling.drafts import out_of_fold_drafts
 from posr_dspy.compiling.fitting import data_fingerprint
 from posr_dspy.compiling.lesson_task import lesson_task, missing_metrics
 from posr_dspy.compiling.objective import DEFAULT_METRIC, Objective
+from posr_dspy.compiling.result import resulting_program
 from posr_dspy.compiling.search.estimate import Forecast
 from posr_dspy.compiling.search.optimize import Progress, Search, compiles_folder
 from posr_dspy.compiling.search.options import SearchOptions
@@ -22,7 +23,6 @@ from posr_dspy.lm.settings import ModelSettings
 from posr_dspy.methods.contract import fitted_parts
 from posr_dspy.methods.lm.review import Review
 from posr_dspy.metrics import score, worst_score
-from posr_dspy.programs.file import Provenance
 from posr_dspy.programs.program import Program
 
 
@@ -60,18 +60,9 @@ def compile_program(
     `model` answers and `reflection`, by default the same, writes instructions. `model.max_cost` caps both.
     """
     job = _Job(program, lessons, model, metric, reflection, SearchOptions(**options))
-    outcome = job.search(out_of_fold=True).run(progress)
-    compiled: Program = with_prompts(job.program, outcome.prompts)
-    learned_from = {lesson.transcript.fingerprint for lesson in job.split.seen if outcome.changed}
-    price = job.options.token_price
-    compiled.provenance = Provenance(
-        optimizer=job.options.optimizer,
-        metric=f"{job.objective}, less {price:g} for each 1,000 tokens" if price else str(job.objective),
-        seed=job.options.seed,
-        scores=outcome.scores,
-        data=data_fingerprint(lessons),
-        lessons=tuple(sorted(learned_from.union(program.provenance.lessons))),
-    )
+    outcome = job.search().run(progress)
+    data = data_fingerprint(lessons)
+    compiled = resulting_program(job.program, outcome, job.split, job.options, str(job.objective), data)
     before, after = (_means(job.split.held_out, trials) for trials in (outcome.before, outcome.after))
     return Compiled(compiled, outcome, before, after, job.split)
 
@@ -87,7 +78,7 @@ def estimate_compile(
 ) -> Forecast:
     """What `compile_program` would take with the same arguments. No model is called."""
     job = _Job(program, lessons, model, metric, reflection, SearchOptions(**options), dry_run=True)
-    return job.search(out_of_fold=False).forecast()
+    return job.search().forecast()
 
 
 class _Job:
@@ -117,9 +108,10 @@ class _Job:
             if not part.is_fitted:
                 part.fit(self.split.seen, options.seed)
 
-    def search(self, out_of_fold: bool) -> Search:
+    def search(self) -> Search:
         module, drafts = self.program.module, {}
-        if out_of_fold and isinstance(module, Review):
+        # Whoever makes a draft, its excerpts are as long, so an estimate saves the fitting.
+        if isinstance(module, Review) and not self.model.dry_run:
             lessons = [*self.split.seen, *self.split.held_out]
             folder = compiles_folder() if self.model.cache else None
             drafts = out_of_fold_drafts(module.local, lessons, self.options.seed, folder)

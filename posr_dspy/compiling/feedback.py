@@ -6,6 +6,7 @@ from itertools import groupby
 
 from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.segmentation import Kind, Link, Segmentation
+from posr_dspy.lm.usage import counted
 
 NEAR = 5
 """A cut this many lines from a true boundary, or fewer, is that boundary misplaced."""
@@ -49,7 +50,7 @@ def _boundary_mistakes(gold: Segmentation, predicted: Segmentation) -> Iterator[
             link = missed.pop(true).link
             del invented[cut]
             if distance:
-                when = f"{distance} line{'s' * (distance > 1)} {'late' if cut > true else 'early'}"
+                when = f"{counted(distance, 'line')} {'late' if cut > true else 'early'}"
                 told = f"{_named(link)} starts at line {true}; the answer cut {when}."
                 yield _Mistake("misplaced boundary", distance, true, told)
     for line, segment in missed.items():

@@ -46,8 +46,8 @@ def lesson_task(
         validation=examples.windows(split.validation, options.validation_size, rng),
         held_out=[examples.whole(lesson) for lesson in split.held_out],
         metric=partial(_judge, objective),
-        private=[" ".join(line.text for line in lesson.transcript.lines) for lesson in split.seen],
-        names=sorted({line.speaker or "" for lesson in split.seen for line in lesson.transcript.lines}),
+        private=split.talk,
+        names=split.speakers,
         demonstrate=partial(_demonstrate, program),
     )
 

@@ -20,6 +20,15 @@ class Split:
     def seen(self) -> list[Lesson]:
         return [*self.train, *self.validation]
 
+    @property
+    def talk(self) -> list[str]:
+        """Of each lesson that the optimiser sees, and so could quote."""
+        return [" ".join(line.text for line in lesson.transcript.lines) for lesson in self.seen]
+
+    @property
+    def speakers(self) -> list[str]:
+        return sorted({line.speaker or "" for lesson in self.seen for line in lesson.transcript.lines})
+
 
 def split_lessons(lessons: Sequence[Lesson], seed: int, used_before: Collection[str] = ()) -> Split:
     """A quarter is held out and a quarter validates. Copies of a transcript count once.

@@ -94,7 +94,7 @@ def test_only_another_program_is_ever_overwritten(compile_command, out, data, ca
     out.unlink()
     assert compile_command("--method", "gold+jaccard") == 0
     assert compile_command("--program", out) == 1
-    assert "this is the starting program" in capsys.readouterr().err
+    assert "is among the inputs" in capsys.readouterr().err
     assert compile_command("--method", "gold+tfidf") == 0
     assert json.loads(out.read_text())["method"] == "gold+tfidf"
 

@@ -226,3 +226,9 @@ def test_a_time_metric_needs_times(server, lessons):
 
     with pytest.raises(InputError, match="lesson0: time_srs is not defined"):
         compile_program(load_program("joint"), given, server.settings(), metric="time_srs")
+
+
+def test_a_model_that_never_gives_a_usable_reply_fails_the_command(server, compile_command, capsys):
+    server.answer = lambda request: "Sorry?"
+    assert compile_command("--method", "joint", "--metric-calls", 10, *server.options()) == 1
+    assert "no usable reply to any held-out lesson" in capsys.readouterr().err

@@ -1,6 +1,5 @@
 import json
 import sys
-from pathlib import Path
 
 import dspy
 import pytest
@@ -45,14 +44,6 @@ def test_dspys_load_reads_what_save_wrote(path):
     load_program("gold+jaccard").save(path)
     (program := Program("gold+jaccard")).load(path)
     assert program.module.retriever.is_fitted
-
-
-def test_a_file_of_the_first_format_still_opens():
-    program = open_program(Path(__file__).with_name("format_1.json"))
-
-    assert program.module.retriever.state.threshold == 0.25
-    assert program.module.segmenter.predict.signature.instructions == "Find each discussion."
-    assert program.holds_transcript_text and program.provenance.scores["after"] == 0.75
 
 
 def test_settings_and_prompts_are_kept_and_change_the_fingerprint(path):

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from posr_dspy.compiling.search.task import Prompts
 from posr_dspy.compiling.search.trials import Trial
-from posr_dspy.lm.usage import Usage
+from posr_dspy.lm.usage import Usage, counted
 from posr_dspy.stats.bootstrap import Estimate, paired_difference
 
 ENOUGH_EXAMPLES = 5
@@ -72,7 +72,7 @@ class Outcome:
         if (gain := self.gain) is None:
             return f"{early}The best prompts so far are kept. They were not compared, and may be worse."
         interval = "" if gain.low is None else f", 95% interval {gain.low:+.3f} to {gain.high:+.3f}"
-        change = f"{gain.mean:+.3f} on {gain.count} held-out {example}{'s' * (gain.count > 1)}{interval}"
+        change = f"{gain.mean:+.3f} on {counted(gain.count, f'held-out {example}')}{interval}"
         if not self.changed:
             return f"{early}No improvement: {change}. The starting prompts are kept."
         if self.improved:
