@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +22,7 @@ from posr_dspy.cli.reading_options import (
 from posr_dspy.cli.report import tell_report
 from posr_dspy.core.errors import UsageError
 from posr_dspy.core.files import require_not_input
+from posr_dspy.lm.usage import counted
 
 if TYPE_CHECKING:
     from posr_dspy.core.reference import Domain
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 MOST_SHOWN_WHOLE = 3
 MOST_LISTED = 20
+MOST_NAMED_ALIKE = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +60,7 @@ def execute(arguments: argparse.Namespace) -> int:
         if arguments.batch_out or arguments.batch_in:
             raise UsageError(f"The method {program.method} makes no requests for a batch file. Use review.")
         say(f"The method {program.method} uses no language model, so {model.name} is not called.")
-    with _stages() as show_progress, _second_interrupt_ends(program.uses_lm):
+    with _failures() as tell_failure, _stages() as show_progress, _second_interrupt_ends(program.uses_lm):
         done = run(
             arguments.transcripts,
             reference,
@@ -72,14 +74,15 @@ def execute(arguments: argparse.Namespace) -> int:
             scheduler=arguments.scheduler,
             dry_run=arguments.dry_run,
             progress=show_progress,
-            on_failure=_tell_failure,
+            on_failure=tell_failure,
         )
     if done.report is None:
         _print_estimate(done, arguments.max_cost)
         return int(bool(done.failures))
     status = show_run(done, program.domain)
     if arguments.batch_out:
-        say(f"{arguments.batch_out} has {done.batch_requests:,} requests. Give the replies to --batch-in.")
+        requests = counted(done.batch_requests, "request")
+        say(f"{arguments.batch_out} has {requests}. Give the replies to --batch-in.")
     return status
 
 
@@ -120,8 +123,21 @@ def _print_estimate(done: "Run", max_cost: float | None) -> None:
     say("Nothing was sent or written.")
 
 
-def _tell_failure(name: str, entry: "Entry") -> None:
-    say(f"{name}: {'kept as an unreviewed draft' if entry.has_result else 'failed'}. {entry.error}")
+@contextmanager
+def _failures() -> Iterator[Callable[[str, "Entry"], None]]:
+    """Name lessons as they fail. A dead server fails them all alike, so the rest are only counted."""
+    reasons: Counter[str] = Counter()
+
+    def tell(name: str, entry: "Entry") -> None:
+        reason = f"{'kept as an unreviewed draft' if entry.has_result else 'failed'}. {entry.error}"
+        reasons[reason] += 1
+        if reasons[reason] <= MOST_NAMED_ALIKE:
+            say(f"{name}: {reason}")
+
+    yield tell
+    for reason, count in reasons.items():
+        if count > MOST_NAMED_ALIKE:
+            say(f"{counted(count - MOST_NAMED_ALIKE, 'more lesson')}: {reason}")
 
 
 @contextmanager

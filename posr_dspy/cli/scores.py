@@ -5,6 +5,7 @@ from posr_dspy.evaluation.boundaries import boundary_bigrams
 from posr_dspy.evaluation.evaluator import Split
 from posr_dspy.evaluation.results import Evaluation
 from posr_dspy.evaluation.wording import caveats, interval, spread, verdict
+from posr_dspy.lm.usage import counted
 from posr_dspy.metrics import METRICS
 
 _BIGRAMS_SHOWN = 10
@@ -22,7 +23,7 @@ def print_scores(evaluation: Evaluation, baseline: Evaluation) -> None:
             row.append(f"{gap.mean:+.3f} ({interval(gap)}): {verdict(gap, name)}")
         rows.append(row)
     columns = ["Metric", "Mean ± SD", "95% interval", f"Against {baseline.method}"][: len(rows[0])]
-    print_table(columns, rows, f"{evaluation.method}, {len(evaluation.lessons)} lessons")
+    print_table(columns, rows, f"{evaluation.method}, {counted(len(evaluation.lessons), 'lesson')}")
     if evaluation.seconds_per_lesson is not None:
         calls = evaluation.usage.describe(len(evaluation.lessons)) if evaluation.usage.calls else "No cost."
         print(f"{evaluation.seconds_per_lesson:.3f} s a lesson. {calls}\n")

@@ -8,6 +8,7 @@ from posr_dspy.cli.console import print_table
 from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.reference import Domain
 from posr_dspy.core.segmentation import Segmentation
+from posr_dspy.lm.usage import counted
 from posr_dspy.running.segments import segment_rows
 
 ITEM_WIDTH = 26
@@ -27,7 +28,7 @@ def print_segments(lesson: Lesson, segmentation: Segmentation, domain: Domain) -
         ]
         for segment, row in zip(segmentation.segments, segment_rows(lesson, segmentation), strict=True)
     ]
-    title = f"{lesson.name}: {len(lesson.transcript):,} lines in {len(rows):,} segment{'s' * (len(rows) > 1)}"
+    title = f"{lesson.name}: {counted(len(lesson.transcript), 'line')} in {counted(len(rows), 'segment')}"
     print_table(["Lines", "Start", "Length", "About", "", "Sure"], rows, title)
 
 

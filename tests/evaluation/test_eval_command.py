@@ -194,6 +194,10 @@ def test_mistakes_get_a_message_and_no_output(posr_eval, options, message):
     assert message in err
 
 
+def test_a_method_may_be_named_by_its_file(posr_eval):
+    assert posr_eval("--method", ANNOUNCED.replace(":", ".py:"))[0] == 0
+
+
 def test_rows_never_overwrite_an_input(posr_eval, data):
     lesson = data / "dev" / "lesson3.csv"
     before = lesson.read_bytes()

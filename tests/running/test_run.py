@@ -41,6 +41,17 @@ def test_a_run_writes_its_folder(site):
     assert set(site.statuses.values()) == {"done"}
 
 
+def test_many_lessons_that_fail_alike_are_counted(tmp_path, capsys):
+    site = Site(tmp_path, 0)
+    site.inputs.mkdir()
+    for number in range(8):
+        write_rows(site.inputs / f"lesson{number}.csv", [{"speaker": "Tutor", "text": "RAISE"}])
+    assert site.run(*BY_NUMBER) == 1
+    messages = capsys.readouterr().err
+    assert messages.count("ValueError") == 6
+    assert "lesson4: failed" in messages and "3 more lessons: failed" in messages
+
+
 def test_python_does_the_same(site):
     site.run(*BY_NUMBER)
     done = run(site.inputs, site.sheet, site.root / "other", program=Program(BY_NUMBER[1]))

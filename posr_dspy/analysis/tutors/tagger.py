@@ -13,8 +13,9 @@ from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.reference import Reference
 from posr_dspy.core.segmentation import Segmentation
 from posr_dspy.core.transcript import Transcript
-from posr_dspy.lm.adapter import StrictAdapter, Values
+from posr_dspy.lm.adapter import StrictAdapter
 from posr_dspy.lm.errors import ReplyError
+from posr_dspy.lm.reply_form import Values
 from posr_dspy.methods.lm.prompt_text import Talk, shorten
 from posr_dspy.programs.file import read_program_file
 from posr_dspy.programs.program import Program
