@@ -8,7 +8,8 @@ import sys
 import posr_dspy as posr
 
 data, out, name, *api_base = sys.argv[1:]
-model = posr.ModelSettings(name=name, api_base=api_base[0] if api_base else None, max_cost=5)
+# A cap needs a price, and a server of your own has no listed one.
+model = posr.ModelSettings(name=name, **({"api_base": api_base[0]} if api_base else {"max_cost": 5}))
 
 compiled = posr.compile_program(
     posr.load_program("lm+bm25"),

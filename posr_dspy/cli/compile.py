@@ -174,7 +174,7 @@ def _optimize(
         )
     print(f"Objective: {compiled.program.provenance.metric}.\n{compiled}")
     say(f"{usage.amounts}. Paid: {dollars(usage.paid)}. Saved {arguments.out}.")
-    if outcome.before and all(trial.prediction is None for trial in [*outcome.before, *outcome.after]):
+    if outcome.all_failed:
         raise ModelError(f"{model.name} gave no usable reply to any held-out lesson. Use another model.")
 
 

@@ -228,7 +228,10 @@ def test_a_time_metric_needs_times(server, lessons):
         compile_program(load_program("joint"), given, server.settings(), metric="time_srs")
 
 
-def test_a_model_that_never_gives_a_usable_reply_fails_the_command(server, compile_command, capsys):
-    server.answer = lambda request: "Sorry?"
-    assert compile_command("--method", "joint", "--metric-calls", 10, *server.options()) == 1
+def test_a_compile_without_one_usable_reply_fails_and_is_not_replayed(server, compile_command, capsys):
+    options = ["--method", "joint", "--metric-calls", 10, *server.options()]
+    mended, server.answer = server.answer, lambda request: "Sorry?"
+    assert compile_command(*options) == 1
     assert "no usable reply to any held-out lesson" in capsys.readouterr().err
+    server.answer = mended
+    assert compile_command(*options) == 0

@@ -14,7 +14,7 @@ RECIPES = Path(__file__).parents[2] / "optimizers"
 @pytest.mark.parametrize("name", [*OPTIMIZERS, "local", "thresholds"])
 def test_each_recipe_writes_a_program(name, server, out, tmp_path, monkeypatch):
     data = write_dataset(tmp_path / "data", train=4, dev=0)
-    model = ["openai/gpt-4o-mini", server.url] if name in OPTIMIZERS else []
+    model = ["openai/unlisted", server.url] if name in OPTIMIZERS else []
     monkeypatch.setattr(sys, "argv", [name, str(data), str(out), *model])
 
     runpy.run_path(str(RECIPES / f"{name}.py"), run_name="__main__")

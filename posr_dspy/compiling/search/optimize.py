@@ -3,6 +3,7 @@
 import io
 import itertools
 import logging
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, redirect_stdout
@@ -77,9 +78,7 @@ class Search:
         pairs = self._compare(found)
         if len(pairs) < len(self._task.held_out):
             stopped = stopped or "The spending cap cut the comparison short."
-        if self._folder and not stopped:
-            (self._folder / "spent").unlink(missing_ok=True)
-        return Outcome(
+        outcome = Outcome(
             start=self._task.prompts,
             found=found,
             before=[before for before, _ in pairs],
@@ -88,6 +87,12 @@ class Search:
             usage=self._session.usage,
             stopped=stopped,
         )
+        if self._folder and not stopped:
+            (self._folder / "spent").unlink(missing_ok=True)
+        if self._folder and outcome.all_failed:
+            # A replay would fail alike, even after the server has been put right.
+            shutil.rmtree(self._folder / "replies", ignore_errors=True)
+        return outcome
 
     def _search(self) -> tuple[Prompts, str | None]:
         examples = self._course.behind(self._plan.compared_on)
@@ -99,7 +104,10 @@ class Search:
                 with dspy.context(trace=[], max_trace_size=10**6):
                     return self._plan.run(self._session.model(self._reflection)).prompts, None
             except (ReplyError, ContextError, dspy.AdapterParseError):
-                stopped = f"The search ended early: {self._reflection.name} gave no usable proposal."
+                stopped = (
+                    f"The search ended early: {self._reflection.name} gave no usable proposal. "
+                    "Another --seed asks afresh."
+                )
         return self._trials.best(examples), stopped
 
     def _compare(self, found: Prompts) -> list[tuple[Trial, Trial]]:

@@ -47,6 +47,11 @@ class Outcome:
         return self.changed and gain is not None and gain.count >= ENOUGH_EXAMPLES and gain.excludes_zero
 
     @property
+    def all_failed(self) -> bool:
+        """Whether the comparison got no usable reply at all."""
+        return bool(self.before) and all(trial.prediction is None for trial in [*self.before, *self.after])
+
+    @property
     def prompts(self) -> Prompts:
         return self.found if self.changed else self.start
 
