@@ -7,6 +7,9 @@ import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
+
+import posr_dspy as posr
 
 
 @pytest.fixture(scope="session")
@@ -32,3 +35,14 @@ def lessonlink(data_folder):
 def posr_data(pytestconfig, data_folder):
     """The plugin's data is LessonLink here, unless --posr-data names other lessons."""
     return pytestconfig.option.posr_data or data_folder("lessonlink")
+
+
+@pytest.fixture(scope="session")
+def local_on_train(lessonlink, tmp_path_factory):
+    """`local` fitted on LessonLink's train split alone, once for all of pytest-xdist's workers."""
+    own = tmp_path_factory.getbasetemp()
+    path = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "local_on_train.json"
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            posr.fit_program(posr.Program("local"), posr.read_dataset(lessonlink, "train")).save(path)
+    return posr.open_program(path)

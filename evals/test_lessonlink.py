@@ -4,20 +4,20 @@ import csv
 
 import pytest
 
+import posr_dspy as posr
+from evals.local.changes import CHANGES
+from evals.local.measures import answers, calibration_error, linked_on_wrong_worksheets, mean
 from posr_dspy.cli.main import main
-from posr_dspy.compiling.fitting import fit_program
 from posr_dspy.evaluation.assertions import assert_meets
 from posr_dspy.evaluation.evaluator import evaluate, read_split
 from posr_dspy.evaluation.predictions import evaluate_predictions
-from posr_dspy.programs.program import Program
-from posr_dspy.readers.datasets import read_dataset
 
 TALK_COLUMNS = ["problem_set", "text", "startTimestamp", "endTimestamp", "speaker", "speaker_#"]
 
 
 @pytest.fixture(scope="module")
-def local(lessonlink):
-    return fit_program(Program("local"), read_dataset(lessonlink, "train"))
+def local(local_on_train):
+    return local_on_train
 
 
 @pytest.fixture(scope="module")
@@ -25,8 +25,33 @@ def dev(lessonlink):
     return read_split(lessonlink, "dev")
 
 
-def test_local_is_as_good_as_the_papers_best(local, dev, posr_evaluate):
-    assert_meets(posr_evaluate(local, dev), line_srs=0.89, line_pk=0.13, line_windowdiff=0.20)
+@pytest.fixture(scope="module")
+def answered(local, dev):
+    return answers([(local, dev)])
+
+
+def test_local_halves_the_papers_error(local, dev, posr_evaluate):
+    assert_meets(posr_evaluate(local, dev), line_srs=0.94, line_pk=0.09, line_windowdiff=0.14)
+
+
+def test_its_confidence_is_calibrated(answered):
+    assert calibration_error(answered) <= 0.03
+
+
+@pytest.mark.parametrize(
+    "change", ["No times and no speakers", "Items named 1a, 1b, 2a", "Items named A, B, C"]
+)
+def test_it_loses_little_on_lessons_of_another_form(local, dev, answered, change):
+    assert mean(answers([(local, dev)], CHANGES[change])) >= mean(answered) - 0.02
+
+
+def test_it_hardly_links_to_the_wrong_worksheet(local, dev):
+    assert linked_on_wrong_worksheets([(local, dev)]) < 0.05
+
+
+def test_the_builtin_program_for_meetings(data_folder, posr_evaluate):
+    meetings = read_split(data_folder("qmsum"), "dev")
+    assert_meets(posr_evaluate(posr.load_program(domain="meeting"), meetings), line_srs=0.78)
 
 
 def test_a_run_on_files_without_label_columns_gives_the_evaluated_answers(local, dev, lessonlink, tmp_path):

@@ -12,6 +12,7 @@ from .core.segmentation import Segmentation as Segmentation
 from .core.transcript import Line as Line
 from .core.transcript import Transcript as Transcript
 from .evaluation.evaluator import evaluate as evaluate
+from .lm.model import Model as Model
 from .lm.settings import ModelSettings as ModelSettings
 from .metrics import score as score
 from .programs.program import Program as Program

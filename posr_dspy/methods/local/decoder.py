@@ -24,9 +24,11 @@ class Answer:
     boundary_chance: Floats
 
 
-def decode(lattice: Lattice, spans: Floats, search: Search) -> Answer:
+def decode(lattice: Lattice, spans: Floats, aligned: Floats, search: Search) -> Answer:
     """The segments with the most lines and boundaries expected right, from the chances in `spans`."""
     chances, boundary_chance = _line_chances(lattice, spans)
+    chances *= 1 - search.order_share
+    chances[:, :OFF_LIST_LABEL] += search.order_share * aligned
     # Taking informal talk for an off-list problem, or the reverse, is half a mistake.
     credit = chances.copy()
     credit[:, [OFF_LIST_LABEL, INFORMAL_LABEL]] += chances[:, [INFORMAL_LABEL, OFF_LIST_LABEL]] / 2
@@ -36,7 +38,8 @@ def decode(lattice: Lattice, spans: Floats, search: Search) -> Answer:
     # Two close cuts must not both be paid for one boundary.
     sliver = np.where(lattice.ends - lattice.starts <= 1.5 * search.near, 0.6 * (1 - spans.sum(axis=1)), 0)
     cutting = _BOUNDARY_WORTH * search.grain * (nearby[lattice.starts] - _LIKELY - sliver)
-    path = _best_path(lattice, right.max(axis=1) + cutting + _unbroken_windows(lattice, spans.sum(axis=1)))
+    cutting += _unbroken_windows(lattice, spans.sum(axis=1))
+    path = _best_path(lattice, right.max(axis=1) + (1 - search.order_share) * cutting)
 
     line_segments = np.repeat(np.arange(len(path)), lattice.ends[path] - lattice.starts[path])
     line_labels = right[path].argmax(axis=1)[line_segments]

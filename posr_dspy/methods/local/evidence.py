@@ -25,9 +25,9 @@ from posr_dspy.methods.local.memory import Note, Recollection, signatures, telli
 from posr_dspy.methods.local.naming import find_names
 from posr_dspy.methods.local.terms import Rarity, terms_of
 from posr_dspy.methods.local.tokens import Tokens, tokenise
-from posr_dspy.methods.local.wording import Logistic, line_cues
+from posr_dspy.methods.local.wording import ENDS, STARTS, Logistic, line_cues
 
-_DRAWN_FROM_ITEM = 0.02
+_DRAWN_FROM_ITEM = 0.03
 _MOST_PAIRS = 10_000_000  # Ten hours against 500 items is 3 million.
 
 
@@ -101,7 +101,10 @@ class Channel:
 
     def likeness(self, token_count: int) -> Floats:
         """Lines by items: the log odds that a few of the line's terms were drawn from the item."""
-        shares = self.weights / (self.weights.sum(axis=0) + 10)
+        # A term carried over from the item before, as on slides that build up, says less than a new one.
+        weights = self.weights.copy()
+        weights[:, 1:] *= np.where(self.weights[:, :-1] > 0, np.float32(0.35), 1)
+        shares = weights / (weights.sum(axis=0) + 10)
         return self._add_up(np.log1p(_DRAWN_FROM_ITEM * token_count * shares / self.repeats))
 
     def _add_up(self, by_term: Floats) -> Floats:
@@ -137,12 +140,14 @@ class Evidence:
         self.peaks = window(self.quoted_total, -1, 1)
 
         words, numbers, pairs = (channel.likeness(len(reading.talk.keys)) for channel in printed[:3])
-        likeness = (words + numbers + pairs / 2) / 2
-        likeness -= 0.85 * likeness.mean(axis=0)  # Or a wordy item would fit everywhere.
+        likeness = 0.6 * words + 0.4 * (numbers + pairs)
+        likeness -= 0.9 * likeness.mean(axis=0)  # Or a wordy item would fit everywhere.
         related = Channel(
             reading.talk_terms[0], *language.associations.expand(reading.item_terms[0])
         ).by_line(0.5)
         self.related_total = running_total(related)
         likeness += (related - related.mean(axis=0)) / 2
         self.likeness_total = running_total(likeness)
-        self.aligned_total = running_total(align(likeness))
+        unusual = self.wording - self.wording.mean(axis=0)
+        turning = unusual[1:, STARTS] + unusual[:-1, ENDS] / 2
+        self.aligned_total = running_total(align(likeness, turning))

@@ -66,7 +66,12 @@ class Model(BaseModel, frozen=True):
             np.mean([scorer.trust for scorer in self.scorers], axis=0),
         )
         moves = np.mean([scorer.moves for scorer in self.scorers], axis=0)
-        return decode(lattice, Posterior(lattice, scores, moves).spans, self.search)
+        return decode(
+            lattice,
+            Posterior(lattice, scores, moves).spans,
+            np.diff(evidence.aligned_total, axis=0),
+            self.search,
+        )
 
 
 def label_scores(features: SpanFeatures, of_spans: Floats, of_pairs: Floats, trust: Floats) -> Floats:

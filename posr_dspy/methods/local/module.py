@@ -78,13 +78,7 @@ def _segmentation(answer: Answer, reference: Reference) -> Segmentation:
     labels, off_list = answer.line_labels, len(reference)
     is_cut = np.diff(answer.line_segments, prepend=-1) != 0
     starts = np.flatnonzero((np.diff(labels, prepend=-1) != 0) | (is_cut & (labels == off_list)))
-    links = [
-        Link.to(reference.items[label].id)
-        if label < off_list
-        else OFF_LIST
-        if label == off_list
-        else INFORMAL
-        for label in labels[starts].tolist()
-    ]
+    unlisted = {off_list: OFF_LIST, off_list + 1: INFORMAL}
+    links = [unlisted.get(label) or Link.to(reference.items[label].id) for label in labels[starts].tolist()]
     # Rounding hides the last digits, which differ between processors.
     return Segmentation.from_starts(starts.tolist(), links, len(labels), answer.confidence.round(3).tolist())

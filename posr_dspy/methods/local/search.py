@@ -10,6 +10,8 @@ class Search(BaseModel, frozen=True):
     """Candidate boundaries kept for each one expected."""
     shortlist: int = Field(ge=1, le=50)
     """Items scored in full for each span."""
+    order_share: float = Field(ge=0, le=1)
+    """The say that the strict alignment has in the answer, beside the networks."""
     usual_line: int = Field(ge=1)
     longest_line: int = Field(ge=1)
     """In characters. A longer line is read in pieces of about the usual length."""

@@ -9,6 +9,7 @@ from posr_dspy.methods.local.arrays import Floats, Ints, SavedHalves, SavedKeys,
 from posr_dspy.methods.local.tokens import NUMBER, Tokens, key, mix
 
 ANY_NUMBER, EDGE = key("0"), key("<edge>")
+STARTS, ENDS = 0, 1  # The columns of the wording model that say a segment starts, or ends, on a line.
 
 
 class Logistic(BaseModel, frozen=True):

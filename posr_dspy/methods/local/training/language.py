@@ -53,9 +53,9 @@ def _wording_targets(lesson: Labelled) -> Floats:
     return np.column_stack(
         [
             lesson.starts,
+            window(starts, 1, 1) > 0,
             lesson.starts & lesson.informal,
             (window(starts, -4, -1) > 0) & ~lesson.informal,
-            window(starts, 1, 1) > 0,
             window(starts, 1, 4) > 0,
             lesson.informal,
             lesson.off_list,

@@ -12,8 +12,8 @@ from posr_dspy.methods.local.lattice import Lattice
 from posr_dspy.methods.local.model import Scorer, label_scores
 from posr_dspy.methods.local.training.learner import Adam, Learner, Recipe
 
-RECIPE = Recipe(hidden=(32,), rate=0.004, decay=0.4, dropout=0.2)
-EPOCHS = 4
+_RECIPE = Recipe(hidden=(32,), rate=0.004, decay=0.4, dropout=0.2)
+_EPOCHS = 4
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,16 @@ class Example:
 
 def learn_scorer(examples: Sequence[Example], rng: np.random.Generator) -> Scorer:
     """Moves belief from all paths through the lattice to the paths that are close to gold."""
-    steps = EPOCHS * len(examples)
+    steps = _EPOCHS * len(examples)
     features = [example.features for example in examples]
-    spans = Learner(np.vstack([each.spans[::17] for each in features]), 4, steps, RECIPE, rng)
+    spans = Learner(np.vstack([each.spans[::17] for each in features]), 4, steps, _RECIPE, rng)
     pairs = Learner(
-        np.vstack([rows for each in features for rows in each.pairs[::17]]), 1, steps, RECIPE, rng
+        np.vstack([rows for each in features for rows in each.pairs[::17]]), 1, steps, _RECIPE, rng
     )
     moves = _counted_moves(examples)
     move_optimiser = Adam([moves], steps, rate=0.02)
     trust = np.full(1, 0.4, "f4")
-    trust_optimiser = Adam([trust], steps, rate=RECIPE.rate)
+    trust_optimiser = Adam([trust], steps, rate=_RECIPE.rate)
     for index in rng.permutation(steps) % len(examples):
         example, seen = examples[index], features[index]
         item_count = example.costs.shape[1] - 2

@@ -23,12 +23,15 @@ from posr_dspy.methods.local.training.language import learn_language
 from posr_dspy.methods.local.training.scorer import Example, learn_scorer
 from posr_dspy.methods.local.training.variations import vary
 
-FOLDS = 4
-COPIES = 12
-SCORERS = 3
-# Cuts kept for each expected boundary, and the shortlist's length. A tutor announces a problem, but little
-# marks a change of slide or topic, so more must be tried there.
-_WIDTHS = {"lesson": (6, 4), "meeting": (8, 5), "lecture": (12, 5)}
+_FOLDS = 4
+_COPIES = 12
+_SCORERS = 3
+# A tutor announces a problem, but little marks a change of topic or slide, so more is tried there.
+_SEARCHES: dict[Domain, dict[str, float]] = {
+    "lesson": {"cuts_a_boundary": 6, "shortlist": 4, "order_share": 0},
+    "meeting": {"cuts_a_boundary": 8, "shortlist": 5, "order_share": 0.15},
+    "lecture": {"cuts_a_boundary": 24, "shortlist": 5, "order_share": 0.5},
+}
 _MOST_COPIES_IN_ALL = 1200
 
 
@@ -52,9 +55,9 @@ def train(lessons: Sequence[Lesson], domain: Domain, seed: int) -> Model:
         language = learn_language(labelled)
         learned = Memory().extended(chain.from_iterable(notes), language.rarity)
         copies = list(_copies(labelled, notes, learned, rng))
-        boundaries = [_boundaries_without(fold, copies, rng) for fold in range(min(FOLDS, len(lessons)))]
+        boundaries = [_boundaries_without(fold, copies, rng) for fold in range(min(_FOLDS, len(lessons)))]
         examples = [_example(copy, boundaries[copy.fold], search) for copy in copies]
-        scorers = [learn_scorer(examples, rng) for _ in range(SCORERS)]
+        scorers = [learn_scorer(examples, rng) for _ in range(_SCORERS)]
     return Model(
         search=search,
         language=language,
@@ -67,11 +70,9 @@ def train(lessons: Sequence[Lesson], domain: Domain, seed: int) -> Model:
 def _search(lessons: Sequence[Lesson], domain: Domain) -> Search:
     usual = np.median([len(segment) for lesson in lessons for segment in lesson.gold.segments])
     sizes = [len(line.text) for lesson in lessons for line in lesson.transcript.lines]
-    cuts, shortlist = _WIDTHS[domain]
     return Search(
         grain=np.clip(usual / 32, 0.2, 3),
-        cuts_a_boundary=cuts,
-        shortlist=shortlist,
+        **_SEARCHES[domain],
         usual_line=max(round(np.mean(sizes)), 40),
         longest_line=max(round(np.quantile(sizes, 0.997)), 200),
     )
@@ -82,17 +83,17 @@ def _copies(
 ) -> Iterator[Copy]:
     """Each lesson as it is and varied, with all, few or none of the other lessons remembered."""
     references = list(dict.fromkeys(each.lesson.reference for each in labelled))
-    folds = rng.permutation(len(labelled)) % FOLDS
+    folds = rng.permutation(len(labelled)) % _FOLDS
     for fold in np.unique(folds).tolist():
         others = np.flatnonzero(folds != fold).tolist()
         language = learn_language([labelled[index] for index in others] or labelled)
         some = chain.from_iterable(notes[index] for index in others if rng.random() < 0.4)
         memories = [[learned], [], [learned], [], [Memory().extended(some, language.rarity)]]
         for index in np.flatnonzero(folds == fold).tolist():
-            for copy in range(min(COPIES, max(1, _MOST_COPIES_IN_ALL // len(labelled)))):
+            for copy in range(min(_COPIES, max(1, _MOST_COPIES_IN_ALL // len(labelled)))):
                 gold = labelled[index]
                 if copy % 3:
-                    gold = Labelled(vary(gold.lesson, references, rng), gold.domain)
+                    gold = Labelled(vary(gold.lesson, gold.domain, references, rng), gold.domain)
                 remembered = recall(
                     gold.reading.signatures, memories[(index + copy) % len(memories)], notes[index]
                 )

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from posr_dspy.core.lesson import Lesson
-from posr_dspy.core.reference import Item, Reference
-from posr_dspy.core.segmentation import OFF_LIST, Link, Segmentation
+from posr_dspy.core.reference import Domain, Item, Reference
+from posr_dspy.core.segmentation import OFF_LIST, Segmentation
 from posr_dspy.core.transcript import Line, Transcript
 
 _NAME = re.compile(
@@ -17,33 +17,43 @@ _NAME = re.compile(
 )
 
 
-def vary(lesson: Lesson, references: Sequence[Reference], rng: np.random.Generator) -> Lesson:
+def vary(lesson: Lesson, domain: Domain, references: Sequence[Reference], rng: np.random.Generator) -> Lesson:
     """`lesson` with a random few of the changes below."""
-    others = [reference for reference in references if reference != lesson.reference]
-    chance = rng.random()
-    if chance < 0.08 and others:
-        lesson = with_items(lesson, others[rng.integers(len(others))].items)
-    elif chance < 0.3:
-        kept = [item for item in lesson.reference.items if rng.random() < 0.7]
-        lesson = with_items(lesson, kept or lesson.reference.items)
-    elif chance < 0.4 and others:
-        picked = rng.permutation(len(others))[: rng.integers(1, 7)]
-        # A class's off-list problems are often another list's, and those labels would then be wrong.
-        lesson = among(listed_part(lesson), [item for index in picked for item in others[index].items])
+    # A lecture's order is most of its evidence, and upsetting that teaches the model to ignore it.
+    if domain != "lecture":
+        lesson = _crop(_relist(lesson, references, rng), rng)
     if rng.random() < 0.12:
         lesson = unnamed(lesson)
-    chance = rng.random()
-    if chance < 0.12:
-        lesson = listed_part(lesson)
-    elif chance < 0.55:
-        length = int(len(lesson.transcript) * rng.uniform(0.25, 0.75) ** 2) + 1
-        start = int(rng.integers(len(lesson.transcript) - length + 1))
-        lesson = lesson.cut(start, start + length)
     if rng.random() < 0.12:
         lesson = merged(lesson, int(rng.integers(2, 5)))
     chance = rng.random()
-    if chance < 0.35:
-        lesson = without(lesson, times=chance < 0.28, speakers=chance > 0.07)
+    return without(lesson, times=chance < 0.28, speakers=chance > 0.07) if chance < 0.35 else lesson
+
+
+def _relist(lesson: Lesson, references: Sequence[Reference], rng: np.random.Generator) -> Lesson:
+    """Sometimes the wrong list, a shorter one, or a longer one."""
+    others = [reference.items for reference in references if reference != lesson.reference]
+    chance = rng.random()
+    if chance < 0.08 and others:
+        return with_items(lesson, others[rng.integers(len(others))])
+    if chance < 0.3:
+        kept = [item for item in lesson.reference.items if rng.random() < 0.7]
+        return with_items(lesson, kept or lesson.reference.items)
+    if chance < 0.4:
+        # A class's off-list problems are often another list's, and those labels would then be wrong.
+        picked = rng.permutation(len(others))[: rng.integers(1, 7)]
+        return among(listed_part(lesson), [item for index in picked for item in others[index]])
+    return lesson
+
+
+def _crop(lesson: Lesson, rng: np.random.Generator) -> Lesson:
+    chance = rng.random()
+    if chance < 0.12:
+        return listed_part(lesson)
+    if chance < 0.55:
+        length = int(len(lesson.transcript) * rng.uniform(0.25, 0.75) ** 2) + 1
+        start = int(rng.integers(len(lesson.transcript) - length + 1))
+        return lesson.cut(start, start + length)
     return lesson
 
 
@@ -51,7 +61,8 @@ def with_items(lesson: Lesson, items: Sequence[Item]) -> Lesson:
     """Another list. A problem that is no longer on it becomes off-list."""
     gone = {item.id for item in set(lesson.reference.items) - set(items)}
     links = [OFF_LIST if segment.link.item_id in gone else segment.link for segment in lesson.gold.segments]
-    return _relinked(lesson, items, links)
+    labels = Segmentation.from_starts(lesson.gold.starts, links, len(lesson.transcript))
+    return lesson.model_copy(update={"reference": Reference(items=tuple(items)), "labels": labels})
 
 
 def among(lesson: Lesson, distractors: Sequence[Item]) -> Lesson:
@@ -102,8 +113,3 @@ def without(lesson: Lesson, times: bool, speakers: bool) -> Lesson:
     kept = {"text", *([] if times else ["start", "end"]), *([] if speakers else ["speaker", "role"])}
     lines = tuple(Line(**{field: getattr(line, field) for field in kept}) for line in lesson.transcript.lines)
     return lesson.model_copy(update={"transcript": Transcript(lines=lines)})
-
-
-def _relinked(lesson: Lesson, items: Sequence[Item], links: Sequence[Link]) -> Lesson:
-    labels = Segmentation.from_starts(lesson.gold.starts, links, len(lesson.transcript))
-    return lesson.model_copy(update={"reference": Reference(items=tuple(items)), "labels": labels})
