@@ -44,17 +44,18 @@ def carried_over(
     """The folder's lessons that are not among `sources`, under their old name or a new one."""
     places = set()
     for source in sources:
-        place, before = entry_for(source, "pending").input, earlier.get(source.name)
-        places.add((place, source.part))
-        # An input that has moved is the same lesson; one that is still there is another.
+        now, before = entry_for(source, "pending"), earlier.get(source.name)
+        places.add((now.input, now.part))
+        # An input that has moved is the same lesson; one that is, or may be, still there is another.
         if (
             before
-            and before.input != place
-            and Path(before.input).exists()
+            and before.input != now.input
+            and (source.options.anonymize or Path(before.input).exists())
             and before.hash != source.digest()
         ):
+            origin = "another file" if source.options.anonymize else before.input
             raise OutputError(
-                f"{folder.path}: it has a lesson named {source.name} from {before.input}, which "
+                f"{folder.path}: it has a lesson named {source.name} from {origin}, which "
                 f"{source.path} would replace. Give both files in one command, or choose another --out."
             )
     names = {source.name for source in sources}

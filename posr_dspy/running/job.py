@@ -12,7 +12,7 @@ from posr_dspy.lm.settings import ModelSettings
 from posr_dspy.programs.program import Program
 from posr_dspy.readers.lessons import LessonSource
 from posr_dspy.running.folder import Receipt, Result, RunFolder
-from posr_dspy.running.lines import is_edited, lines_hash, lines_text
+from posr_dspy.running.lines import is_edited, lines_text, short_hash
 from posr_dspy.running.manifest import Entry, Status
 from posr_dspy.running.outcomes import CRASHED, RUN_ERRORS, attempt, describe
 
@@ -74,7 +74,7 @@ class LessonJob:
         entry = entry_for(source, "unreviewed" if outcome.error else "done", error=outcome.error, **facts)
         if not self.dry_run:
             text, lines = lines_text(lesson, outcome.segmentation), self.folder.lines(source.name)
-            new_hash = lines_hash(text.encode())
+            new_hash = short_hash(text.encode())
             # A file that has lost its receipt, or was edited meanwhile, gives way only to its like.
             if is_edited(lines, written_hash) and is_edited(lines, new_hash):
                 raise self._would_lose(lines)
@@ -94,9 +94,21 @@ class LessonJob:
 
 
 def entry_for(source: LessonSource, status: Status, **facts: Any) -> Entry:
-    return Entry(status=status, input=_place(source), part=source.part, **facts)
+    return Entry(status=status, input=_place(source), part=_unnamed(source, source.part), **facts)
+
+
+def for_the_record(source: LessonSource, entry: Entry) -> Entry:
+    """The terminal names the file that failed. With `anonymize` the folder must not."""
+    if entry.error and source.options.anonymize:
+        return entry.model_copy(update={"error": entry.error.replace(str(source.path), "its input")})
+    return entry
 
 
 def _place(source: LessonSource) -> str:
     # A file name need not be valid text, but JSON must be.
-    return str(source.path.resolve()).encode(errors="replace").decode()
+    return _unnamed(source, str(source.path.resolve()).encode(errors="replace").decode())
+
+
+def _unnamed(source: LessonSource, text: str) -> str:
+    """Files, and the lessons in a table, are often named after the student."""
+    return short_hash(text.encode()) if text and source.options.anonymize else text

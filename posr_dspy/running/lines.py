@@ -34,13 +34,13 @@ def lines_text(lesson: Lesson, segmentation: Segmentation) -> str:
     return text.getvalue()
 
 
-def lines_hash(content: bytes) -> str:
+def short_hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
 def is_edited(path: Path, written_hash: str | None) -> bool:
     """Whether there is a file at `path` that is not the one that was written."""
-    return path.exists() and lines_hash(path.read_bytes()) != written_hash
+    return path.exists() and short_hash(path.read_bytes()) != written_hash
 
 
 def _input_columns(lesson: Lesson) -> tuple[list[str], list[list[str]]]:

@@ -1,6 +1,5 @@
 """`posr run`: files in, a folder of results out. Running it again does only what is left."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext, suppress
 from dataclasses import dataclass, field, replace
@@ -23,7 +22,8 @@ from posr_dspy.readers.references.read import read_reference
 from posr_dspy.running.adapting import adapted
 from posr_dspy.running.folder import RunFolder
 from posr_dspy.running.guards import carried_over, require_inputs_safe, require_program_place
-from posr_dspy.running.job import LessonJob, entry_for
+from posr_dspy.running.job import LessonJob, entry_for, for_the_record
+from posr_dspy.running.lines import short_hash
 from posr_dspy.running.manifest import Entry, Manifest, Setup
 from posr_dspy.running.outcomes import default_method, model_for, workers_for
 from posr_dspy.running.reading import read_run
@@ -138,7 +138,8 @@ def run(
             _work_through(job, sources, pool, done, stage("Segmenting"), on_failure)
         finally:
             if not dry_run:
-                manifest.lessons.update(done.lessons)
+                for source in sources[: len(done.lessons)]:
+                    manifest.lessons[source.name] = for_the_record(source, done.lessons[source.name])
                 spent = None if manifest.usage.cost is None else round(Budget(ledger=ledger).spent, 8)
                 folder.write_manifest(manifest.model_copy(update={"spent": spent}))
         if not dry_run:
@@ -211,4 +212,4 @@ def _adapted_once(
 
 
 def _hash(*parts: str) -> str:
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
+    return short_hash("\n".join(parts).encode())

@@ -52,6 +52,17 @@ def test_many_lessons_that_fail_alike_are_counted(tmp_path, capsys):
     assert "lesson4: failed" in messages and "3 more lessons: failed" in messages
 
 
+def test_an_anonymous_folder_does_not_hold_the_inputs_paths(site, capsys):
+    named = site.inputs.rename(site.root / "Zenobia")
+    (named / "broken.csv").write_text("")
+    assert site.run(*BY_NUMBER, "--anonymize", inputs=[named]) == 1
+    assert "Zenobia" in capsys.readouterr().err
+    assert not [name for name, data in contents(site.out).items() if b"Zenobia" in data]
+    write_lesson(site.inputs / "lesson0.csv", make_lesson(9))
+    assert site.run(*BY_NUMBER, "--anonymize") == 1
+    assert "would replace" in capsys.readouterr().err
+
+
 def test_python_does_the_same(site):
     site.run(*BY_NUMBER)
     done = run(site.inputs, site.sheet, site.root / "other", program=Program(BY_NUMBER[1]))
