@@ -24,9 +24,11 @@ def dataset_sources(folder: str | Path, split: str, options: ReadOptions = DEFAU
     folder = Path(folder)
     splits = _splits(folder)
     if split not in splits:
-        remedy = (
-            f"Choose one of: {', '.join(splits)}" if splits else f"Put labelled lessons in {folder / split}"
-        )
+        remedy = f"Put labelled lessons in {folder / split}"
+        if folder.resolve().name == split:
+            remedy = "Give the folder above it"
+        elif splits:
+            remedy = f"Choose one of: {', '.join(list(splits)[:10])}"
         raise InputError.at(folder, f"there is no split named {split!r}", remedy)
     path = splits[split]
     beside = path.is_dir() and reference_in(path)

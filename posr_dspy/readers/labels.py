@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 from unicodedata import normalize
@@ -42,11 +43,9 @@ def labels_in(sheet: Sheet, prefix: Prefix, reference: Reference | None = None) 
     numbers = [spelled[number] for number in numbers]
     given = [number for number in numbers if number]
     firsts_only = numbers[0] and len(set(given)) == len(given) and not _ids_without_numbers(cells, numbers)
-    for row in range(1, len(numbers)):
-        if not numbers[row]:
-            numbers[row] = numbers[row - 1]
-            if firsts_only:  # only the first row of each segment was filled in
-                cells[row] = cells[row - 1]
+    for row in range(1, len(cells)):
+        if firsts_only and not numbers[row]:  # only the first row of each segment was filled in
+            cells[row] = cells[row - 1]
 
     links: dict[str, Link] = {}
     for cell in dict.fromkeys(cells):
@@ -58,7 +57,20 @@ def labels_in(sheet: Sheet, prefix: Prefix, reference: Reference | None = None) 
             raise sheet.error(cells.index(cell), problem, remedy)
         links[cell] = link
     confidence = _confidence(sheet) if prefix == "pred" else None
-    return Segmentation.from_lines([links[cell] for cell in cells], numbers, confidence)
+    line_links = [links[cell] for cell in cells]
+    return Segmentation.from_lines(line_links, _filled(numbers, line_links), confidence)
+
+
+def _filled(numbers: Sequence[str], links: Sequence[Link]) -> list[str]:
+    """A row without a segment number belongs with its neighbours of the same id."""
+    filled = []
+    for _, rows in groupby(zip(links, numbers, strict=True), key=lambda row: row[0]):
+        run = [number for _, number in rows]
+        last = next(filter(None, run), "")
+        for number in run:
+            last = number or last
+            filled.append(last)
+    return filled
 
 
 def corrected_labels(sheet: Sheet, reference: Reference) -> Segmentation | None:

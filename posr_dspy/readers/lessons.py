@@ -3,10 +3,11 @@
 import hashlib
 import os
 import re
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,8 +15,9 @@ from posr_dspy.core.errors import InputError, PosrError
 from posr_dspy.core.lesson import Lesson, Table
 from posr_dspy.readers.files import Stamp, entries, read_bytes, stamp
 from posr_dspy.readers.labels import ANSWER_COLUMN, corrected_labels, labels_in
+from posr_dspy.readers.names import names_anybody
 from posr_dspy.readers.options import DEFAULTS, ReadOptions
-from posr_dspy.readers.references.read import DOMAIN_BY_NAME, read_reference
+from posr_dspy.readers.references.read import DOMAIN_BY_NAME, understand_reference
 from posr_dspy.readers.references.shelf import pick_reference
 from posr_dspy.readers.tables import TABLE_SUFFIXES, Sheet, column_key
 from posr_dspy.readers.transcripts.draft import Draft
@@ -37,12 +39,15 @@ class LessonSource:
     reference_path: Path | None
     options: ReadOptions = DEFAULTS
     part: str = ""
+    #: Tells one search from the next. Its lessons share one look at a worksheet that is a folder.
+    search: int = field(default_factory=time.time_ns, compare=False, repr=False)
 
     def read(self, *, labelled: bool = False) -> Lesson:
         """Read the lesson. Missing or faulty labels are None or, with `labelled`, an error."""
         part = self._part()
         reading = understand(part, self.options, str(self.path))
-        reference = read_reference(self._reference_path(part), self.options.slides)
+        path = self._reference_path(part)
+        reference = understand_reference(path, self.options.slides, self._stamp(path))[0]
         labels = None
         if isinstance(part, Sheet) and labelled:
             labels = corrected_labels(part, reference)
@@ -73,8 +78,11 @@ class LessonSource:
             digest.update(content or read_bytes(self.path))
             is_file = self.reference_path and self.reference_path.is_file()
             path = self._reference_path(None if is_file else self._part())
-            digest.update(_content_hash(path, stamp(path)))
+            digest.update(_content_hash(path, self._stamp(path)))
         return digest.hexdigest()
+
+    def _stamp(self, reference: Path) -> Stamp:
+        return _folder_stamp(reference, self.search) if reference.is_dir() else stamp(reference)
 
     def _part(self) -> Sheet | Draft:
         parts = _parts(self.path, stamp(self.path), self.options)
@@ -110,13 +118,24 @@ def find_lessons(
             raise InputError.at(path, "the folder holds no transcripts", remedy)
         for file in found:
             files.setdefault(file.resolve(), file)
-    return _with_distinct_names(
+    search = time.time_ns()
+    sources = _with_distinct_names(
         [
-            LessonSource(part or _stem(file), file, reference, options, part)
+            LessonSource(part or _stem(file), file, reference, options, part, search)
             for file in files.values()
             for part in _part_names(file, options)
         ]
     )
+    return [_anonymous(source) for source in sources] if options.anonymize else sources
+
+
+def _anonymous(source: LessonSource) -> LessonSource:
+    """Lessons are often named after the student. One that cannot be read may be too."""
+    with suppress(PosrError):
+        draft = understand(source._part(), replace(source.options, anonymize=False), "").draft
+        if not names_anybody(source.name, draft, source.options.aliases):
+            return source
+    return replace(source, name=f"lesson-{_short_hash(source.name)}")
 
 
 def _transcripts_in(folder: Path, reference: Path | None) -> Iterator[Path]:
@@ -152,6 +171,11 @@ def _part_names(path: Path, options: ReadOptions) -> list[str]:
 def _parts(path: Path, _: Stamp, options: ReadOptions) -> dict[str, Sheet | Draft]:
     """A table of a thousand lessons is parsed once, not a thousand times."""
     return read_parts(path, options)
+
+
+@lru_cache(maxsize=256)
+def _folder_stamp(folder: Path, _: int) -> Stamp:
+    return stamp(folder)
 
 
 @lru_cache(maxsize=256)

@@ -51,14 +51,10 @@ def replace_names(draft: Draft, shown_as: Mapping[str, str]) -> None:
 
     sheet = draft.sheet
     speaker_column = draft.columns.get("speaker", draft.columns.get("role"))
-    people = [
-        at
-        for at, name in enumerate(sheet.columns if sheet else ())
-        if at not in draft.columns.values() and _PERSON_COLUMN.fullmatch(column_key(name))
-    ]
+    people = _person_columns(draft)
     # Reports group lessons by such columns, so one person keeps one code from lesson to lesson.
     codes = {cell: _code(cell) for at in people if sheet for cell in sheet.cells(at) if any(_parts(cell))}
-    scrub = _Scrubber([*known.items(), *((name, "Person") for name in codes)])
+    scrub = _Scrubber([*known.items(), *((name, "Person") for name in [*codes, *draft.people])])
 
     for turn in draft.turns:
         turn.text = " ".join(scrub(turn.text).split())
@@ -76,6 +72,22 @@ def replace_names(draft: Draft, shown_as: Mapping[str, str]) -> None:
             for row, turn in zip(sheet.rows, draft.turns, strict=True)
         ]
         draft.sheet = replace(sheet, rows=rows)
+
+
+def names_anybody(text: str, draft: Draft, aliases: Iterable[tuple[str, str]]) -> bool:
+    """Whether `text`, such as a file's name, holds a name that `replace_names` would replace."""
+    names = {turn.speaker or "" for turn in draft.turns}.union(draft.people, *aliases)
+    names.update(cell for at in _person_columns(draft) if draft.sheet for cell in draft.sheet.cells(at))
+    known = {part for name in names for part in _parts(name)}
+    return any(part in _fold(text) for part in known if len(part) > 2) or not known.isdisjoint(_parts(text))
+
+
+def _person_columns(draft: Draft) -> list[int]:
+    return [
+        at
+        for at, name in enumerate(draft.sheet.columns if draft.sheet else ())
+        if at not in draft.columns.values() and _PERSON_COLUMN.fullmatch(column_key(name))
+    ]
 
 
 class _Scrubber:

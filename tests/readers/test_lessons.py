@@ -201,3 +201,25 @@ def test_predictions_read_back_with_their_confidence(save):
     assert (segments(labels), labels.line_confidence) == ([(0, "3"), (1, "3")], (0.5, 1))
     with pytest.raises(InputError, match="actual_question_id"):
         read_labels(path)
+
+
+@pytest.mark.parametrize("numbers", ["1,1,,2", ",1,NaN,2", "1,,2,"])
+def test_a_missing_segment_number_starts_no_segment(save, numbers):
+    rows = "".join(f"a,{number},{item}\n" for number, item in zip(numbers.split(","), "1122", strict=True))
+    path = save("a.csv", "text,pred_segment,pred_question_id\n" + rows)
+    assert segments(read_labels(path, "pred")) == [(0, "1"), (2, "2")]
+
+
+def test_a_split_given_as_the_data_points_to_the_folder_above(save):
+    with pytest.raises(InputError, match="folder above"):
+        read_dataset(save("dev/a.txt", CHAT).parent, "dev")
+
+
+def test_a_folder_of_problems_is_looked_at_once_in_a_search(save, tmp_path):
+    problem = save("set/problem1.txt", "Add.")
+    lessons = [save(f"{name}.txt", CHAT) for name in "ab"]
+    first, second = find_lessons(lessons, problem.parent)
+    reference = first.read().reference
+    save("set/problem1.txt", "Halve it.")
+    assert second.read().reference is reference
+    assert find_lessons(lessons, problem.parent)[0].read().reference.items[0].text == "Halve it."

@@ -83,3 +83,12 @@ def test_no_name_is_left_in_a_lessons_table_or_tags(save):
     first, second = (source.read() for source in sources)
     assert not any(name in first.model_dump_json().lower() for name in ("kim", "rowan", "elm", "fir"))
     assert first.tags["tutor"] == second.tags["tutor"]
+
+
+def test_names_go_from_lessons_names_and_for_people_who_only_listen(save):
+    meet = "Kites - Transcript\nAttendees\nKim Rowan, Elm Fir\nTranscript\nKim Rowan: Hello Elm\n"
+    chat = "14:00:00 From Kim Rowan to Elm Fir(Direct Message):\n\tHello Elm\n"
+    paths = [save("elmfir 2 March.txt", meet), save("monday.txt", chat)]
+    sources = find_lessons(paths, save("sheet.txt", "1. Add."), ReadOptions(anonymize=True))
+    assert sources[0].name.startswith("lesson-") and sources[1].name == "monday"
+    assert [source.read().transcript.lines[0].text for source in sources] == ["Hello Person"] * 2

@@ -184,3 +184,18 @@ def test_limits(save, tmp_path, monkeypatch):
         archive.writestr("word/document.xml", bytes(2_000_000))
     with pytest.raises(InputError, match="when unpacked"):
         read_transcript(tmp_path / "packed.docx")
+
+
+@pytest.mark.parametrize(
+    ("text", "times"),
+    [
+        ("start,end,text\n0,3,Go\n3600,3602,Stop\n", [(0, 3), (3600, 3602)]),
+        ("onset,offset,text\n00;00;01;00,00;00;02;00,Go\n", [(1, 2)]),
+        ("time,text\n0 days 00:00:05,Go\n", [(5, None)]),
+        ("time,text\n0:05,Go\n24:10:00,Stop\n", [(5, None), (1450, None)]),
+        ("start,end,text\n59:50.0,00:01.5,Go\n00:10.0,00:11.0,Stop\n", [(3590, 3601.5), (3610, 3611)]),
+    ],
+    ids=["sparse seconds", "Premiere", "pandas", "minutes typed in Excel", "hours dropped by Excel"],
+)
+def test_times_as_other_programs_leave_them(save, text, times):
+    assert [line[2:] for line in lines_of(save("talk.csv", text))] == times

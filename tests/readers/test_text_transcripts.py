@@ -224,6 +224,49 @@ CASES = {
         "Tutor\nWhy?\n\nElm\n5\n\nTutor\nYes.\n",
         [("Tutor", "Why?", None, None), ("Elm", "5", None, None), ("Tutor", "Yes.", None, None)],
     ),
+    "odd names.vtt": (
+        "WEBVTT\n\n00:01.000 --> 00:02.000\nKim Rowan: Go\n\n00:02.000 --> 00:03.000\nelm@example.org: 4\n\n"
+        "00:03.000 --> 00:04.000\nUnits matter: metres\n\n00:04.000 --> 00:05.000\nZoom user: 5\n\n"
+        "00:05.000 --> 00:06.000\nKim Rowan: Yes\n",
+        [
+            ("Kim Rowan", "Go", 1, 2),
+            ("elm@example.org", "4", 2, 3),
+            (None, "Units matter: metres", 3, 4),
+            ("Zoom user", "5", 4, 5),
+            ("Kim Rowan", "Yes", 5, 6),
+        ],
+    ),
+    "highlighted.srt": (
+        "1\n00:00:01,000 --> 00:00:02,000\n[SPEAKER_00]: <u>Go</u> on\n\n"
+        "2\n00:00:02,000 --> 00:00:03,000\n[SPEAKER_00]: Go <u>on</u>\n\n"
+        "3\n00:00:03,000 --> 00:00:04,000\nPythagoras: use it\n\n"
+        "4\n00:00:04,000 --> 00:00:05,000\n[SPEAKER_01]: 5\n",
+        [("SPEAKER_00", "Go on", 1, 3), (None, "Pythagoras: use it", 3, 4), ("SPEAKER_01", "5", 4, 5)],
+    ),
+    "faster whisper.txt": ("[0.00s -> 4.50s] Take nine.\n", [(None, "Take nine.", 0, 4.5)]),
+    "dated teams.txt": (
+        "Kites\nMarch 2, 2026, 2:00PM\n12m 9s\n\nRowan 0:03\nHello.\nAsh left the meeting\n\nElm 0:21\nOh\n",
+        [("Rowan", "Hello. Ash left the meeting", 3, None), ("Elm", "Oh", 21, None)],
+    ),
+    "copied zoom chat.txt": (
+        "From Rowan to Everyone 02:00 PM\nGo\nFrom Elm to Everyone 02:01 PM\n12\n"
+        'From Rowan to Everyone 02:01 PM\nReacted to 12 with "👍"\n',
+        [("Rowan", "Go", 0, None), ("Elm", "12", 60, None)],
+    ),
+    **{
+        f"{name}.txt": (
+            "".join(
+                layout.format(*turn) for turn in [("Rowan", 1, "Go"), ("Elm", 4, "5"), ("Rowan", 9, "Yes")]
+            ),
+            [("Rowan", "Go", 1, None), ("Elm", "5", 4, None), ("Rowan", "Yes", 9, None)],
+        )
+        for name, layout in {
+            "time then name": "00:00:0{1} - {0}\n  {2}\n\n",
+            "name over time": "{0}\n00:0{1}\n{2}\n\n",
+            "name colon time": "{0}: 00:00:0{1}\n{2}\n\n",
+            "tabs without a header": "0:0{1}\t{0}\t{2}\n",
+        }.items()
+    },
     "one line.txt": ("Rowan: Hello.", [("Rowan", "Hello.", None, None)]),
     "unicode text.txt": ("Speaker\tText\tStart\nRowan\tGo, now\t1.5\n", [("Rowan", "Go, now", 1.5, None)]),
 }

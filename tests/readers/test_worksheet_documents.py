@@ -204,3 +204,12 @@ def test_a_scan_without_the_extra_says_how_to_get_it(tmp_path, monkeypatch):
     picture_of(["1. Add."]).save(tmp_path / "scan.pdf")
     with pytest.raises(MissingExtraError, match=r"\[ocr\]"):
         read_reference(tmp_path / "scan.pdf")
+
+
+def test_problems_that_count_on_through_a_deck_keep_their_numbers(tmp_path):
+    deck = pptx.Presentation()
+    for text in ["4. Add.\n5. Halve.", "6. Cube."]:
+        slide = deck.slides.add_slide(deck.slide_layouts[1])
+        slide.shapes.title.text, slide.placeholders[1].text = "Practice", text
+    deck.save(tmp_path / "deck.pptx")
+    assert items_of(tmp_path / "deck.pptx") == [("4", "Add."), ("5", "Halve."), ("6", "Cube.")]

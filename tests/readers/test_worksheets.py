@@ -183,6 +183,96 @@ CASES = {
         "# Staff meeting\n## Budget\nPaper is dear.\n## Trips\nThe zoo.\n",
         {"1": "Budget Paper is dear.", "2": "Trips The zoo."},
     ),
+    "numbered options.txt": (
+        "1. Which is odd?\n(1) 4\n(2) 5\n2. Which is even?\nLook hard.\n(1) 7\n(2) 8\n",
+        {"1": "Which is odd? (1) 4 (2) 5", "2": "Which is even? Look hard. (1) 7 (2) 8"},
+    ),
+    "exam.txt": (
+        "1 Which is odd?\n(1) 4\n(2) 5\n[2]\n2 Halve 8.\n(3)\nEND OF PAPER\n",
+        {"1": "Which is odd? (1) 4 (2) 5", "2": "Halve 8."},
+    ),
+    "any order.txt": ("12. Add.\n5. Halve.\n9. Cube.\n", {"12": "Add.", "5": "Halve.", "9": "Cube."}),
+    "wrapped at the end.txt": (
+        "1. Add.\n2. Two numbers total\n5. Find them.\n",
+        {"1": "Add.", "2": "Two numbers total 5. Find them."},
+    ),
+    "wrapped with another mark.txt": (
+        "1) Their sum is\n2. Find them.\n",
+        {"1": "Their sum is 2. Find them."},
+    ),
+    "run on.txt": ("1. Add 2. 2. Halve 8. 3. Cube.\n", {"1": "Add 2.", "2": "Halve 8.", "3": "Cube."}),
+    "rare marks.txt": (
+        "1/ Add.\n② Halve.\n3.a Fold.\n3.b Cut.\n4A. Glue.\n4B. Dry.\n",
+        {"1": "Add.", "2": "Halve.", "3a": "Fold.", "3b": "Cut.", "4a": "Glue.", "4b": "Dry."},
+    ),
+    "lettered.txt": ("Problem A: Add.\nProblem B\nHalve.\n", {"A": "Add.", "B": "Halve."}),
+    "chapter title.txt": ("3. Kites\n1. Add.\n2. Halve.\n", {"1": "Add.", "2": "Halve."}),
+    "one problem with steps.txt": (
+        "Problem 1: Do it.\n1. Fold.\n2. Cut.\n",
+        {"1": "Do it. 1. Fold. 2. Cut."},
+    ),
+    "short section.txt": (
+        "Warm-up\n1. Add.\n\nPractice\n1. Halve.\n2. Cube.\n",
+        {"A1": "Add.", "B1": "Halve.", "B2": "Cube."},
+    ),
+    "roman sections.txt": ("I. Easy\n1. Add.\nII. Hard\n2. Halve.\n", {"1": "Add.", "2": "Halve."}),
+    "a key for each section.txt": (
+        "1. Add.\nAnswers\n1. 5\nPart B\n2. Halve.\nFor the teacher\n2. 4\n",
+        {"1": "Add.", "2": "Halve."},
+    ),
+    "filled in again.txt": ("1. Add.\n2. Halve.\n\n1. Add. 5\n2. Halve. 4\n", {"1": "Add.", "2": "Halve."}),
+    "answer blanks.txt": ("1. Add.\n2. Halve.\n\n1. _____\n2. _____\n", {"1": "Add.", "2": "Halve."}),
+    "a circle is no choice.txt": (
+        "Mixed topics review\n1. A circle is drawn.\n(a) Find r.\n(b) Find d.\n",
+        {"1a": "A circle is drawn. Find r.", "1b": "A circle is drawn. Find d."},
+    ),
+    "unfinished stems.txt": (
+        "1. If y = 3x, find y when\n(a) x = 2\n(b) x = 5\n2. Expand 2(x+1).\na) 2x+1\nb) 2x+2\n"
+        "3. Round to tens.\na) 14\nb) 27\nc) 31\n4. A kite.\n(i) Draw it.\n(ii) Name it.\n",
+        {
+            **{"1a": "If y = 3x, find y when x = 2", "1b": "If y = 3x, find y when x = 5"},
+            "2": "Expand 2(x+1). a) 2x+1 b) 2x+2",
+            **{"3a": "Round to tens. 14", "3b": "Round to tens. 27", "3c": "Round to tens. 31"},
+            **{"4i": "A kite. Draw it.", "4ii": "A kite. Name it."},
+        },
+    ),
+    "board.txt": ("1.0 Welcome\n2.0 Budget\n2.1 Paper\n", {"1": "Welcome", "2": "Budget 2.1 Paper"}),
+    "timetable.md": (
+        "# Monday\n| Time | Topic |\n|--|--|\n| 9:00 | Welcome |\n| 9:10 | Budget |\n",
+        {"1": "9:00 Welcome", "2": "9:10 Budget"},
+    ),
+    "notes.md": (
+        "## Who\n- Elm\n## Agenda\n* Welcome\n- tea\n* Budget\n## Parked\n- chairs\n",
+        {"1": "Welcome tea", "2": "Budget"},
+    ),
+    "topics with points.md": (
+        "# Staff meeting\n## Welcome\n## Budget\n- paper\n- pens\n## Close\n",
+        {"1": "Welcome", "2": "Budget - paper - pens", "3": "Close"},
+    ),
+    "typed down a column.csv": ("Kites\n4. Add.\n5. Halve.\n", {"4": "Add.", "5": "Halve."}),
+    "numbers in the text.csv": ("Question\n4. Add.\n5. Halve.\n", {"4": "Add.", "5": "Halve."}),
+    "own headers.csv": (
+        "Sl. No,Topic,Problem statement\n4,Sums,Add.\n5,Sums,Halve.\n",
+        {"4": "Add. Sums", "5": "Halve. Sums"},
+    ),
+    "sections and parts.csv": (
+        "No,Question\n1,Add.\n2,A kite.\n2a,Fold.\n(b),Cut.\n,Section B\n1,Halve.\n",
+        {"A1": "Add.", "A2a": "A kite. Fold.", "A2b": "A kite. Cut.", "B1": "Halve."},
+    ),
+    "nested.json": (
+        json.dumps(
+            {
+                "sections": [
+                    {"questions": [{"id": 3, "text": "A kite.", "parts": ["Fold.", {"text": "Cut."}]}]}
+                ]
+            }
+        ),
+        {"3a": "A kite. Fold.", "3b": "A kite. Cut."},
+    ),
+    "slides.md": (
+        "# Kites\n\n---\n\n## Tails\n1. long\n2. short\n",
+        {"1": "Kites", "2": "Tails 1. long 2. short"},
+    ),
     "ids.csv": (
         "Kites,\n\nQuestion,Text,Marks\nQ1,Add.,1\n2.0,Halve.,1\n,Then stop.,\nTotal,,2\n",
         {"1": "Add.", "2": "Halve. Then stop."},

@@ -12,7 +12,7 @@ ASIDE = re.compile(
     r"(?:#+ )?(?:attendees|attendance|present|participants|invitees|apologies|absent|instructions"
     r"|directions|rules|(?:learning |lesson )?(?:objectives?|goals?|outcomes)|materials|resources"
     r"|you will need|vocabulary"
-    r"|reminders?|notes?|action items|pre-?reading|success criteria)(?: to \w+)?:?",
+    r"|reminders?|notes?|action items|pre-?reading|success criteria|next (?:meeting|steps))(?: to \w+)?:?",
     re.I,
 )
 _STAGE = re.compile(
@@ -20,7 +20,8 @@ _STAGE = re.compile(
     r"|(\w+ )?(practice|problems|questions)):?",
     re.I,
 )
-AGENDA = re.compile(r"\b(agenda|topics)\b", re.I)
+_ROMAN = re.compile(r"[IVX]{2,4}[.)] ")
+AGENDA = re.compile(r"\bagenda\b|^\W*topics\b|\b(meeting|topics)\b ?($|[-–—:,(\d])", re.I)
 
 
 def is_heading(line: str) -> bool:
@@ -32,12 +33,16 @@ def item_body(lines: list[str], start: int, end: int) -> list[str]:
     own = len(lines[start]) - len(lines[start].lstrip("#")) if lines[start].startswith("##") else 0
     # Part A and Part B may be the halves of one problem, or the sections of the sheet.
     has_parts = {"part a", "part b"} <= {line.strip()[:6].lower() for line in lines[start + 1 : end]}
+    has_statements = any(re.search(r"\bI[.)] ", line) for line in lines[start:end])
     body = []
     for before, line in pairwise(lines[start:end]):
         if own and line.startswith("#" * (own + 1)):
             body.append(line.lstrip("#"))
             continue
         if is_heading(line) and not (has_parts and line.strip().lower().startswith("part")):
+            break
+        # `II. Practice` heads a section, unless it is the second statement of a question.
+        if _ROMAN.match(line) and not has_statements:
             break
         if not before and (ASIDE if end == len(lines) else _STAGE).fullmatch(line.strip()):
             break

@@ -4,20 +4,26 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Literal
 
+from posr_dspy.core.words import STOPWORDS
 from posr_dspy.readers.references.ids import ITEM_WORD
+
+Place = Literal["fresh", "unclear", "mid-sentence"]
 
 _NUMBER = (
     r"(?P<number>\d{1,4}(?:\.\d{1,3}){0,2})(?: ?\((?P<inner>[a-h])\)|(?P<part>[a-h])(?=[.):]|\s+[A-Z]))?"
 )
 _STYLES = {
     "word": re.compile(
-        rf"(?:[-*•] )?(?P<word>(?i:{ITEM_WORD})\.? ?(?i:#|no\.? ?)?|# ?){_NUMBER}"
+        rf"(?:[-*•] )?(?P<word>(?i:{ITEM_WORD})\.? ?(?i:#|no\.? ?)?|# ?){_NUMBER}(?: of \d+\b)?"
         r"(?:(?P<mark>\.\)|[.):](?!\d)| ?[-–—:] )|\s(?![\s]*[=<>+×÷])|$)"
     ),
     "plain": re.compile(
-        r"(?P<word>[A-H]?)[(\[]?(?P<number>\d{1,4})(?: ?\((?P<inner>[a-h])\)|(?P<part>[a-h])(?=[.):]))?"
-        r"(?(inner)[.:]?|(?P<mark>\.\)|\.(?![\d.])| ?[)\]]\.?|:(?=\s\D|$)| ?[-–—] (?=[A-Z][a-z ])))"
+        r"(?P<word>[A-H]?)[(\[]?(?P<number>\d{1,4})"
+        r"(?:(?: ?\(|\.(?=.(?:[.)]|\s+[A-Z][a-z])))(?P<inner>[a-h])(?:\)|(?<=\..))"
+        r"|(?P<part>[a-hA-H])(?=[.):]))?"
+        r"(?(inner)[.:]?|(?P<mark>\.\)|\.(?![\d.])| ?[)\]]\.?|、|[:/](?=\s\D|$)| ?[-–—] (?=[A-Z][a-z ])))"
     ),
     "dotted": re.compile(r"(?P<number>\d{1,2}(?:\.\d{1,2}){1,2})(?P<mark>[.)]?)\s+(?![a-z]{2})"),
     "bare": re.compile(r"(?P<number>\d{1,3})(?P<part>[a-h])?(?:\t|\s+(?=[A-Z][a-z ])|$)(?!\s*[\d.]+(\t|$))"),
@@ -28,7 +34,7 @@ _REACH = 60
 
 @dataclass(frozen=True)
 class Marker:
-    """A line that may open an item. `rest` is its text, and `follows_stop` is false in mid-sentence."""
+    """A line that may open an item. `rest` is its text, and `place` says how the line above ends."""
 
     line: int
     style: str
@@ -38,7 +44,7 @@ class Marker:
     mark: str
     indent: int
     rest: str
-    follows_stop: bool = True
+    place: Place
 
 
 def indent_of(line: str) -> int:
@@ -48,6 +54,8 @@ def indent_of(line: str) -> int:
 def marker_in(line: str, at: int = 0, before: str = "") -> Marker | None:
     heading = re.match(r"#{1,7} (?!\d+$)", line)
     text = line[heading.end() if heading else 0 :].lstrip()
+    if "①" <= text[:1] <= "⑳":
+        text = f"{ord(text[0]) - ord('①') + 1}. {text[1:]}"
     for style, pattern in _STYLES.items():
         if not (match := pattern.match(text)):
             continue
@@ -60,13 +68,21 @@ def marker_in(line: str, at: int = 0, before: str = "") -> Marker | None:
             f"heading {len(heading[0])}" if heading else style,
             prefix + re.sub(r"^0+(?=\d)", "", found["number"]),
             (*map(ord, prefix), *map(int, found["number"].split("."))),
-            found.get("inner") or found.get("part", ""),
-            found.get("mark", "").strip(),
+            found.get("inner") or found.get("part", "").lower(),
+            "(" * text.startswith("(") + found.get("mark", "").strip(),
             indent_of(line),
             text[match.end() :].strip(),
-            not re.search(r"([a-z]{2}|[,=+×÷(])$", before[-9:].rstrip()) or before.startswith("#"),
+            _place(before),
         )
     return None
+
+
+def _place(before: str) -> Place:
+    """A line that ends in `is` or `+` all but surely goes on; one that only lacks its stop may not."""
+    last = "".join(before[-20:].split()[-1:])
+    if before.startswith("#") or not re.search(r"([A-Za-z][a-z]|[,=+×÷(])$", last):
+        return "fresh"
+    return "mid-sentence" if last.lower() in STOPWORDS or last[-1] in ",+×÷(" else "unclear"
 
 
 def item_markers(lines: list[str]) -> list[Marker]:
@@ -78,7 +94,7 @@ def item_markers(lines: list[str]) -> list[Marker]:
         outer = [m for m in markers if m.indent == markers[0].indent]
         if len(outer) > 1:
             return [replace(m, label=str(n), number=(n,)) for n, m in enumerate(outer, outer[0].number[-1])]
-    return _shuffled(markers) or _best_chain(_without_steps(markers))
+    return _shuffled(markers) or _picked(markers) or _best_chain(_without_steps(markers))
 
 
 def _of_main_style(found: list[Marker]) -> list[Marker]:
@@ -91,10 +107,9 @@ def _of_main_style(found: list[Marker]) -> list[Marker]:
         main = [m for m in worded if m.style == style]
         lines = [m.line for m in main]
         counts_on = all(a.number < b.number or b.part for a, b in pairwise(plain))
-        spans = bool(plain) and any(plain[0].line < line < plain[-1].line for line in lines)
-        under_title = (
-            len(main) == 1 and len(plain) > 1 and (len(main[0].rest.split()) < 7 or plain[0].line < lines[0])
-        )
+        spans = bool(plain) and any(plain[0].line < line < plain[-1].line for line in lines[1:2] or lines)
+        is_title = len(main[0].rest.split()) < 7 and not main[0].rest.endswith((".", "?"))
+        under_title = len(main) == 1 and len(plain) > 1 and (is_title or plain[0].line < lines[0])
         examples = len(plain) > len(main) and lines[-1] < plain[0].line and style == "word e"
         if not plain or not ((counts_on and spans) or under_title or examples):
             taken = {m.number for m in main}
@@ -104,6 +119,10 @@ def _of_main_style(found: list[Marker]) -> list[Marker]:
             nested = {m.line for m in _steps_from_one(plain, after=lines[0])}
             fits = [m for m in others if m.line not in nested and (m.number < top or m.line > lines[-1])]
             return sorted(main + fits, key=lambda m: m.line)
+    bare = [m for m in found if m.style == "bare" and m.rest]
+    opens = plain and bare[1:] and bare[0].line < plain[0].line and _step(bare[0], bare[1]) == 1
+    if opens and all(m.mark == "()" for m in plain):
+        plain = []  # the options of an exam paper, whose own numbers stand bare
     if plain:
         taken = {m.number for m in plain}
         strays = [m for m in found if m.number not in taken and m.style != "dotted"]
@@ -115,6 +134,8 @@ def _of_main_style(found: list[Marker]) -> list[Marker]:
         return sorted(plain + fits + first, key=lambda m: m.line)
     for style in ("dotted", "bare"):
         markers = [m for m in found if m.style == style]
+        if wholes := [m for m in markers if m.number[1:] == (0,)]:  # 2.0 is an item, and 2.1 a point in it
+            markers = [replace(m, label=str(m.number[0]), number=m.number[:1]) for m in wholes]
         if any(_step(a, b) == 1 for a, b in pairwise(markers)):
             return markers
     return []
@@ -140,6 +161,7 @@ def _step(before: Marker, after: Marker) -> int:
 def _without_steps(markers: list[Marker]) -> list[Marker]:
     """Drop a list within an item: one that is indented, or after which the outer count goes on."""
     kept: list[Marker] = []
+    inner_looks: set[tuple[str, int]] = set()
     at = 0
     while at < len(markers):
         first, end = markers[at], at + 1
@@ -149,12 +171,19 @@ def _without_steps(markers: list[Marker]) -> list[Marker]:
                 if (markers[end].mark, markers[end].indent) != look:
                     break
                 end += 1
-            goes_on = end < len(markers) and _step(outer, markers[end]) == 1 and outer.number > (1,)
+            unlike = look != (outer.mark, outer.indent)
+            goes_on = (
+                end < len(markers) and _step(outer, markers[end]) == 1 and (unlike or outer.number > (1,))
+            )
             introduced = outer.rest.endswith(":") and first.line == outer.line + 1
-            if introduced and look == (outer.mark, outer.indent) and not goes_on:
+            if introduced and not unlike and not goes_on:
                 # Steps that count like the items: they end where the next item's number comes up.
                 end = next((n for n in range(end - 1, at + 1, -1) if _step(outer, markers[n]) == 1), end)
-            if goes_on or introduced or first.indent > outer.indent + 1:
+            optional = unlike and (
+                look in inner_looks or (first.mark == "()" and first.line == outer.line + 1)
+            )
+            if goes_on or introduced or optional or first.indent > outer.indent + 1:
+                inner_looks.add(look)
                 at = end
                 continue
         kept += markers[at:end]
@@ -169,14 +198,27 @@ def _shuffled(markers: list[Marker]) -> list[Marker]:
     return markers if complete and len({m.indent for m in markers if m.number[0] < 10}) < 2 else []
 
 
+def _picked(markers: list[Marker]) -> list[Marker]:
+    """Problems picked from a book come in any order, but all are typed alike."""
+    alike = len({(m.style, m.mark, m.indent) for m in markers}) == 1
+    clear = all(m.mark and m.rest and (m.place == "fresh" or m is markers[0]) for m in markers)
+    numbers = {m.number[-1] for m in markers}
+    scattered = 2 * sum(number + 1 in numbers for number in numbers) < len(markers) - 1
+    return markers if alike and clear and scattered and len(numbers) == len(markers) else []
+
+
 def _best_chain(markers: list[Marker]) -> list[Marker]:
     """The likeliest count through the markers, which leaves out a `36.` that only ends a sentence."""
+    punctuated = 2 * sum(marker.place == "fresh" for marker in markers) >= len(markers)
     scores: list[float] = []
     previous: list[int | None] = []
     for at, marker in enumerate(markers):
         mention = marker.style.startswith("word") and not marker.mark and marker.rest[:1].islower()
         titled = marker.style != "plain" and bool(marker.mark)
-        own = (1.5 if marker.follows_stop or titled else 0.7) - 1.2 * mention
+        # A list may start under a title. Later, where sentences have their stops, one without goes on.
+        unclear = 1.5 if marker.number == (1,) else 0.4 if punctuated and at else 0.7
+        by_place = {"fresh": 1.5, "unclear": unclear, "mid-sentence": 0.4}
+        own = (1.5 if titled else by_place[marker.place]) - 1.2 * mention
         links = [(scores[n] + _link(markers[n], marker), n) for n in range(max(at - _REACH, 0), at)]
         score, origin = max(links, default=(0.0, None))
         scores.append(own + max(score, 0))
@@ -192,6 +234,8 @@ def _best_chain(markers: list[Marker]) -> list[Marker]:
 def _link(before: Marker, after: Marker) -> float:
     step = _step(before, after)
     deeper = after.indent > before.indent + 2 and not after.part
+    if after.place == "mid-sentence" and after.style == before.style == "plain" and after.mark != before.mark:
+        return -2.0
     if step == 1:
         return 0.0 if deeper else 1.0
     if deeper:

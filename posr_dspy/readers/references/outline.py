@@ -10,59 +10,47 @@ from posr_dspy.readers.references.blocks import (
     follows_aside,
     opened_by,
 )
+from posr_dspy.readers.references.clutter import clean_lines, without_keys
 from posr_dspy.readers.references.listing import Listing
-from posr_dspy.readers.references.numbering import Marker, indent_of, item_markers, marker_in
-from posr_dspy.readers.references.parts import split_parts
+from posr_dspy.readers.references.numbering import Marker, indent_of, item_markers
+from posr_dspy.readers.references.parts import TASK, split_parts
 from posr_dspy.readers.references.unnumbered import (
-    BULLET,
     bulleted_items,
+    headings_are_topics,
     item_headings,
     lettered_openings,
     outer_bullets,
     paragraph_items,
 )
 
-_FURNITURE = re.compile(
-    r"page \d+( ?(of|/) ?\d+)?|[-–] ?\d+ ?[-–]|[-_=*.…\s]{3,}|(©|copyright\b|\(c\) \d{4}).*"
-    r"|(please )?turn over\W*"
-    r"|((student )?(name|date|class|period|score|teacher)\b[:\s]*[_.…/][_.…/\s]*)+|good luck\W*",
-    re.I,
-)
-_KEY = re.compile(
-    r"\W{0,9}(?:.{0,60}?\b(?:answer key|mark scheme)|(?:.{0,50}[-–—:] )?(?:worked |selected )?"
-    r"(?:answers|solutions|answer sheet|key))(?:\W{0,9}$|\s?[:(].*| [-–—] .{0,50}| (?:to|for) [^.?]{0,50})",
-    re.I,
-)
-_SIDE_BY_SIDE = re.compile(r"(?<=\S)(?:\t| {2})\s*(?=(?:\(?\d{1,3}[.)]|Q\d{1,3}[.):]?(?=\t))\s+\S)")
+_TITLE = re.compile(r"[\w ,&:-]{1,60}")
+_AGENDA_HEADING = re.compile(r"#{2,} (agenda( items)?|items):?", re.I)
 
 
-def read_outline(text: str, kind: str) -> Listing:
+def read_outline(text: str, kind: str, is_agenda: bool = False) -> Listing:
     """Numbered items if there are any; else bullets, headings, or paragraphs that set a task."""
-    lines = [
-        "" if _FURNITURE.fullmatch(line.strip()[:200]) else re.sub(r"_{3,}|\.{5,}", "___", line.rstrip())
-        for row in re.split("[\n\v\f]", text.replace("\xa0", " "))
-        for line in _SIDE_BY_SIDE.split(row)
-    ]
-    notes = []
-    if (key := _answer_key(lines)) is not None:
-        lines = lines[:key]
+    lines, notes = clean_lines(text), []
+    if (unanswered := without_keys(lines)) != lines:
+        lines = unanswered
         notes.append("the answer key was dropped")
-    is_agenda = any(AGENDA.search(line) for line in lines[:40] if len(line.split()) < 9)
 
+    lines = _agenda_section(lines) or lines
     markers = item_markers(lines)
+    top = lines[: min(markers[0].line if markers else 40, 40)]
+    is_agenda = is_agenda or any(AGENDA.search(line) for line in top if len(line.split()) < 9)
     bullets = outer_bullets(lines)
     if markers and len(bullets) > 1 and markers[0].indent > indent_of(lines[bullets[0]]):
         # Numbers that stand under a bullet, with more bullets to come, are that point's details.
         nested = bullets[0] < markers[0].line and (is_agenda or markers[0].line < bullets[-1])
         markers = [] if nested and not follows_aside(lines, bullets[0]) else markers
-    lettered = lettered_openings(lines)
+    lettered, headings = lettered_openings(lines), item_headings(lines)
     if lettered and (not markers or (is_agenda and min(lettered) < markers[0].line)):
         items, how = opened_by(lines, lettered), "lettered items"
     elif markers:
         items, how = _numbered(lines, markers, notes, split=not is_agenda), "numbered items"
-    elif bullets:
+    elif bullets and not (is_agenda and headings_are_topics(lines, headings)):
         items, how = bulleted_items(lines, bullets), "bullets, counted from 1"
-    elif len(headings := item_headings(lines)) > 1:
+    elif len(headings) > 1:
         openings = {at: (str(n), lines[at].lstrip("#")) for n, at in enumerate(headings, 1)}
         items, how = opened_by(lines, openings), "headings, counted from 1"
     else:
@@ -70,43 +58,33 @@ def read_outline(text: str, kind: str) -> Listing:
     return Listing(f"{kind}, {how}", items, notes)
 
 
-def _answer_key(lines: list[str]) -> int | None:
-    """Where the key starts. An `Answers:` within an item is told apart by the count going on after it."""
-    highest: tuple[int, ...] = ()
-    heading = None
-    for at, line in enumerate(lines):
-        if (marker := marker_in(line)) and marker.style != "bare":
-            if heading is not None and marker.number <= highest:
-                return heading
-            highest, heading = max(highest, marker.number), None
-        elif heading is None and _is_key_heading(line.strip()[:200]):
-            heading = at if highest or any(map(BULLET.match, lines[max(at - 9, 0) : at])) else None
-    if heading is None:
-        return None
-    # No count starts again below it, so it may be a chart's key or the last item's choices.
-    plain = re.search(r"(?i)answer key|scheme|^#|(answers|solutions)\W*(1[.):-]|$)", lines[heading])
-    choices = re.match(r"\s*\(?[Aa][.)]", "".join(lines[heading + 1 : heading + 3]))
-    return heading if plain and not choices else None
-
-
-def _is_key_heading(line: str) -> bool:
-    """A sentence may wrap so that a line starts with `solutions to`."""
-    wrapped = line.endswith("?") or (line[:1].islower() and line.rstrip(":") not in ("answers", "answer key"))
-    return bool(_KEY.fullmatch(line)) and not wrapped
+def _agenda_section(lines: list[str]) -> list[str]:
+    """The list under an Agenda heading, in notes that have other sections too."""
+    start = next((at for at, line in enumerate(lines) if _AGENDA_HEADING.fullmatch(line)), None)
+    if start is None:
+        return []
+    level = lines[start].index(" ")
+    ends = (at for at in range(start + 1, len(lines)) if re.match(rf"#{{1,{level}}} ", lines[at]))
+    section = lines[start + 1 : next(ends, None)]
+    return ["Agenda", "", *section] if len(outer_bullets(section)) > 1 or item_markers(section)[1:] else []
 
 
 def _numbered(lines: list[str], markers: list[Marker], notes: list[str], split: bool) -> Items:
+    title = markers[0]
+    if markers[1:] and markers[1].number == (1,) and not markers[1].part and _TITLE.fullmatch(title.rest):
+        markers = markers if TASK.search(title.rest) else markers[1:]  # `3. Ratio`, above item 1
     texts = opened_by(lines, {marker.line: (marker.label, marker.rest) for marker in markers})
     sections: list[list[tuple[Marker, str]]] = [[]]
     seen: set[tuple[tuple[int, ...], str]] = set()
     for marker, (_, text) in zip(markers, texts, strict=True):
-        if marker.number[-1] == 1 and (marker.number, marker.part) in seen and len(seen) > 1:
+        if marker.number[-1] == 1 and (marker.number, marker.part) in seen:
             sections.append([])
             seen = set()
         seen.add((marker.number, marker.part))
         sections[-1].append((marker, text))
     if len(sections) > 1:
         sections = [part for part in sections if not follows_aside(lines, part[0][0].line)] or sections
+        sections = sections[:1] + [part for part in sections[1:] if not _is_for_answers(part, sections[0])]
     if any(lines[: sections[0][0][0].line]):
         notes.append(
             f"lines of title or instructions dropped: {sum(map(bool, lines[: sections[0][0][0].line]))}"
@@ -118,7 +96,8 @@ def _numbered(lines: list[str], markers: list[Marker], notes: list[str], split: 
     for letter, section in zip(
         _section_letters(lines, [part[0][0].line for part in sections]), sections, strict=True
     ):
-        section.sort(key=lambda entry: entry[0].number)
+        if max(m.number[0] for m, _ in section) - min(m.number[0] for m, _ in section) < len(section):
+            section.sort(key=lambda entry: entry[0].number)  # a grid, read across
         items += [(letter + item_id, text) for item_id, text in _with_parts(section, split)]
     uses: Counter[str] = Counter()
     for at, (item_id, text) in enumerate(items):
@@ -127,6 +106,15 @@ def _numbered(lines: list[str], markers: list[Marker], notes: list[str], split: 
             items[at] = f"{item_id} ({uses[item_id]})", text
             notes.append(f"the number {item_id} is used again, for the item now called {items[at][0]}")
     return items
+
+
+def _is_for_answers(section: list[tuple[Marker, str]], first: list[tuple[Marker, str]]) -> bool:
+    """A column of numbered blanks, or the same sheet again with its answers filled in."""
+    again = len(section) == len(first) and all(
+        old.rest.strip("_ ") and new.rest.startswith(old.rest.strip("_ "))
+        for (old, _), (new, _) in zip(first, section, strict=True)
+    )
+    return again or not any(text.strip("_ \n") for _, text in section)
 
 
 def _section_letters(lines: list[str], starts: list[int]) -> list[str]:

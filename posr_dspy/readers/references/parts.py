@@ -1,6 +1,8 @@
 """Whether the letters under an item are parts to work out or answers to choose from."""
 
 import re
+from collections.abc import Sequence
+from string import ascii_lowercase, ascii_uppercase
 
 TASK = re.compile(
     r"(?:^|[.:;,] )(?:now |then |hence )?(?:find|solve|calculate|compute|evaluate|simplify|expand"
@@ -10,8 +12,15 @@ TASK = re.compile(
     r"|integrate|rewrite|order|justify|check|what|how|why)\b|\?",
     re.I,
 )
-_CHOICE = re.compile(r"\b(which|choose|select|circle|tick|pick|true)\b", re.I)
-_EACH = re.compile(r"\b(each|following|these)\b|:$", re.I)
+_CHOICE = re.compile(
+    r"(?:^|[.:;,?)] )(?:which|choose|select|circle|tick|pick|true)\b[^.?]{0,200}\W{0,3}$"
+    r"|\bwhich (?:of|one)\b",
+    re.I,
+)
+_EACH = re.compile(r"\b(each|following|these)\b|:$|^[a-z]+( and \w+| fully| to .*)?\.$", re.I)
+_UNFINISHED = re.compile(r"\b(find|calculate|evaluate|solve|simplify|work out|when|if|of|for):?$", re.I)
+_ROMAN = re.compile(r"(?:^|(?<=\s))\(?(i{1,3}|iv|vi{0,3})(?:\)|\.(?=\s))")
+_ROMANS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"]
 _LETTER = re.compile(
     r"(?:^|(?<=\t)|(?<=  )|(?<=[.?:] ))(?:- |Part )?\(?([A-Za-z])(?:\)|[.:](?=\s))"
     r"|(?<=\s)(?<!part )(?<!parts )(?<!and )(?<!in )(?<!to )\(?([a-z])\)",
@@ -21,36 +30,46 @@ _LETTER = re.compile(
 
 def split_parts(text: str) -> list[tuple[str, str]]:
     """Each part's letter and text, with the stem before it. Empty if the item is one problem."""
-    letters: list[re.Match[str]] = []
-    for match in _LETTER.finditer(text):
-        letter = match[1] or match[2]
-        first = letters[0][1] or letters[0][2] if letters else "A" if letter.isupper() else "a"
-        if ord(letter) == ord(first) + len(letters):
-            letters.append(match)
-    if len(letters) < 2:
+    counts = [(_LETTER, ascii_lowercase), (_LETTER, ascii_uppercase), (_ROMAN, _ROMANS)]
+    runs = [run for pattern, labels in counts if len(run := _counting(pattern, labels, text)) > 1]
+    if not runs:
         return []
+    letters = min(runs, key=lambda run: run[0].start())
     stem = text[: letters[0].start()].strip()
     ends = [match.start() for match in letters[1:]] + [len(text)]
     parts = [text[match.end() : end].strip() for match, end in zip(letters, ends, strict=True)]
-    if not _are_parts(" ".join(stem.split()), parts, capitals=letters[0][0].isupper()):
+    # Capitals mostly mark options, and Roman numerals statements.
+    if not _are_parts(
+        " ".join(stem.split()), parts, doubtful=letters[0][0].isupper() or letters[0].re is _ROMAN
+    ):
         return []
-    return [(chr(ord("a") + n), f"{stem} {part}") for n, part in enumerate(parts)]
+    return [(_label(match).lower(), f"{stem} {part}") for match, part in zip(letters, parts, strict=True)]
 
 
-def _are_parts(stem: str, parts: list[str], capitals: bool) -> bool:
+def _counting(pattern: re.Pattern[str], labels: Sequence[str], text: str) -> list[re.Match[str]]:
+    run: list[re.Match[str]] = []
+    for match in pattern.finditer(text):
+        if len(run) < len(labels) and _label(match) == labels[len(run)]:
+            run.append(match)
+    return run
+
+
+def _label(match: re.Match[str]) -> str:
+    return "".join(match.groups(""))
+
+
+def _are_parts(stem: str, parts: list[str], doubtful: bool) -> bool:
     tasks = sum(bool(TASK.search(" ".join(part.split()))) for part in parts)
     if _CHOICE.search(stem) and not any("?" in part for part in parts):
         return False
-    if capitals or "?" in stem:
+    if doubtful or "?" in stem:
         return tasks == len(parts) and (not stem.endswith("?") or any("?" in part for part in parts))
     # A stem that only sets the scene leaves the asking to its parts.
-    if (
-        2 * tasks >= len(parts)
-        or not stem
-        or (stem.endswith(".") and not TASK.search(stem) and "___" not in stem)
-    ):
+    asks = bool(TASK.search(stem))
+    sets_scene = stem.endswith(".") and not asks and "___" not in stem
+    if 2 * tasks >= len(parts) or not stem or sets_scene or (asks and _UNFINISHED.search(stem)):
         return True
     # `Simplify: a) 4/8 b) 6/9` has parts, and `Find x. a) 2 b) 3 c) 4` has answers.
     sums = all(re.search(r"[\w)] ?[-+×÷*=^(] ?[\w(]", part) for part in parts)
-    drill = not re.search(r"\d ?[-+×÷*=a-z]\W*\d|=", stem)
-    return bool(TASK.search(stem)) and drill and (sums or len(parts) == 2 or bool(_EACH.search(stem)))
+    drill = not re.search(r"\d ?[-+×÷*=a-z]\W*\d|=|[a-z] ?[-+] ?\d", stem)
+    return asks and drill and (sums or len(parts) == 2 or bool(_EACH.search(stem)))

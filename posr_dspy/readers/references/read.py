@@ -33,9 +33,9 @@ def read_reference(path: str | Path, slides: bool = False) -> Reference:
     return understand_reference(Path(path), slides)[0]
 
 
-def understand_reference(path: Path, slides: bool) -> tuple[Reference, Listing]:
+def understand_reference(path: Path, slides: bool, state: Stamp = ()) -> tuple[Reference, Listing]:
     """The reference with what was understood on the way. An unchanged one is parsed once in a process."""
-    return _read(path, slides or path.stem.lower() == "slides", stamp(path))
+    return _read(path, slides or path.stem.lower() == "slides", state or stamp(path))
 
 
 def item_files(folder: Path) -> list[Path]:
@@ -61,7 +61,7 @@ def _read(path: Path, slides: bool, _: Stamp) -> tuple[Reference, Listing]:
 
 
 def _file(path: Path, slides: bool) -> Listing:
-    suffix = path.suffix.lower()
+    suffix, is_agenda = path.suffix.lower(), "agenda" in path.stem.lower()
     if suffix in TABLE_SUFFIXES:
         return read_item_table(path)
     if suffix == ".pptx":
@@ -75,13 +75,19 @@ def _file(path: Path, slides: bool) -> Listing:
         if slides or _look_like_slides(pages):
             listing = _deck([Slide(number, text) for number, text in enumerate(texts, 1)], "PDF", slides)
         else:
-            listing = read_outline("\n".join(texts), "PDF")
+            listing = read_outline("\n".join(texts), "PDF", is_agenda)
         listing.notes += notes
         return listing
     text = document_text(path)
     if is_talk(text):
         raise InputError.at(path, "it is a transcript, not a list of items", "Give the worksheet here")
-    return read_outline(text, {".docx": "Word", ".md": "Markdown"}.get(suffix, "text"))
+    kind = {".docx": "Word", ".md": "Markdown"}.get(suffix, "text")
+    # Marp, reveal.js and pandoc part their slides with a rule.
+    if slides and len(texts := re.split(r"\n---+[ \t]*\n|\f", text.strip())) > 1:
+        return _deck(
+            [Slide(n, re.sub(r"(?m)^#+ ", "", text)) for n, text in enumerate(texts, 1)], kind, slides
+        )
+    return read_outline(text, kind, is_agenda)
 
 
 def _look_like_slides(pages: list[Page]) -> bool:
@@ -96,10 +102,12 @@ def _deck(deck: list[Slide], kind: str, slides: bool) -> Listing:
         deck = [slide for slide in deck if not slide.is_cover] or deck
         markers = [marker_in(slide.text.lstrip().partition("\n")[0]) for slide in deck]
         numbered = sum(marker is not None and marker.style != "bare" for marker in markers)
-        if len(deck) == 1 or 2 * numbered >= len(deck):
-            listing = read_outline("\n\n".join(slide.text for slide in deck), kind)
-            if len(listing.items) > 1:
-                return listing
+        listing = read_outline("\n\n".join(slide.text for slide in deck), kind)
+        # Problems count on from slide to slide. The points on a slide start again on the next.
+        counts_on = "numbered" in listing.format.split() and all(n[0].isdigit() for n, _ in listing.items)
+        listed = len(deck) == 1 or 2 * numbered >= len(deck) or (counts_on and len(listing.items) > len(deck))
+        if listed and len(listing.items) > 1:
+            return listing
     return Listing(f"{kind}, an item for each slide", [(str(slide.number), slide.text) for slide in deck])
 
 

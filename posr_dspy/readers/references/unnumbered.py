@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from string import ascii_lowercase, ascii_uppercase
 
 from posr_dspy.readers.references.blocks import (
     AGENDA,
@@ -12,21 +13,26 @@ from posr_dspy.readers.references.blocks import (
     is_heading,
     item_body,
 )
+from posr_dspy.readers.references.ids import ITEM_WORD
 from posr_dspy.readers.references.numbering import indent_of
 from posr_dspy.readers.references.parts import TASK
 from posr_dspy.readers.word import roman
 
 BULLET = re.compile(r"(\s*)(?:[-*+–o] +|[-*+–o]\t|[•◦▪‣●○■□☐·\uf0b7\uf0a7]\s*)(?:\[[ xX]\] )?(?=\S)")
+_TIMED = re.compile(r"\d\d?[:.]\d\d\b.*[A-Za-z]{3}")
+_TABLE_HEAD = re.compile(r"(\w[\w ]{0,20}\t){0,3}(topic|(agenda )?item)s?(\t\w[\w ]{0,20}){0,4}", re.I)
 _FIELD = re.compile(r"(name|date|time|class|period|location|room|chair|attendees|present|teacher)\s?:", re.I)
 
 
 def lettered_openings(lines: list[str]) -> dict[int, tuple[str, str]]:
     """Unindented lines that count I, II, III or A, B, C, unless they answer the question above."""
-    for labels in (map(roman, range(1, 40)), iter("ABCDEFGHIJKLMNOPQRST"), iter("abcdefghijklmnopqrst")):
+    for labels in (map(roman, range(1, 40)), iter(ascii_uppercase), iter(ascii_lowercase)):
         openings = {}
         label = next(labels)
         for at, line in enumerate(lines):
-            if match := re.match(rf"(?:#+ )?\(?{label}[.)]\s+", line):
+            if match := re.match(
+                rf"(?:#+ )?(?:\(?{label}[.)]\s+|(?i:{ITEM_WORD}) {label}(?:[.):]\s*|$))", line
+            ):
                 openings[at] = label, line[match.end() :]
                 label = next(labels, "\0")
         if len(openings) > 1 and not any("?" in line for line in lines[: min(openings)]):
@@ -39,7 +45,7 @@ def outer_bullets(lines: list[str]) -> list[int]:
     groups: list[list[int]] = [[]]
     for at, line in enumerate(lines):
         if bullet := BULLET.match(line):
-            if not _FIELD.match(line, bullet.end()):
+            if groups[-1] or not _FIELD.match(line, bullet.end()):
                 groups[-1].append(at)
         elif (
             line
@@ -52,11 +58,12 @@ def outer_bullets(lines: list[str]) -> list[int]:
     found = found or [at for group in groups for at in group]
     outermost = min((indent_of(lines[at]) for at in found), default=0)
     found = [at for at in found if indent_of(lines[at]) <= outermost + 1]
-    # PDFs keep no indent, but their nested bullets have another shape.
+    # Nested bullets that have lost their indent, as in a PDF, still have another shape.
+    shapes = [lines[at].lstrip()[0] for at in found]
     return [
         at
-        for at in found
-        if lines[at].lstrip()[0] not in "◦○o" or lines[at].lstrip()[0] == lines[found[0]].lstrip()[0]
+        for at, shape in zip(found, shapes, strict=True)
+        if shape == shapes[0] or not (shape in "◦○o" or shapes[-1] == shapes[0])
     ]
 
 
@@ -87,9 +94,23 @@ def item_headings(lines: list[str]) -> list[int]:
     return [at for at, level in levels.items() if level == repeated]
 
 
+def headings_are_topics(lines: list[str], headings: list[int]) -> bool:
+    """An agenda either lists its topics under one heading, or gives each a heading with points below."""
+    return (
+        len(headings) > 2
+        and not any(AGENDA.search(lines[at]) for at in headings)
+        and not all(
+            any(map(BULLET.match, lines[start:end])) for start, end in pairwise([*headings, len(lines)])
+        )
+    )
+
+
 def paragraph_items(lines: list[str], is_agenda: bool) -> Items:
     """With no marks to go by, take only what is plainly a list of tasks or of topics."""
-    lines = ["" if is_heading(line) or _FIELD.match(line) else line.strip() for line in lines]
+    lines = [
+        "" if _FIELD.match(line) or (is_heading(line) and not line.endswith((".", "?"))) else line.strip()
+        for line in lines
+    ]
     blocks = [block for block in re.split(r"\n{2,}", "\n".join(lines).strip()) if block]
     rows = list(filter(None, lines))
     if sum(bool(TASK.search(block)) for block in blocks) < 2 and len(rows) > len(blocks):
@@ -101,11 +122,15 @@ def paragraph_items(lines: list[str], is_agenda: bool) -> Items:
     tasks = [
         at for at, block in enumerate(blocks) if TASK.search(block) or re.search(r"\d ?[-+×÷=] ?\d", block)
     ]
-    if tasks and not is_agenda and 2 * len(tasks) >= len(blocks):
+    timed = [at for at, row in enumerate(rows) if _TIMED.match(row)]
+    if len(timed) > 1 and (is_agenda or not tasks):
+        blocks = ["\n".join(rows[start:end]) for start, end in pairwise([*timed, len(rows)])]
+    elif tasks and not is_agenda and 2 * len(tasks) >= len(blocks):
         blocks = blocks[tasks[0] :]
     elif is_agenda or (len(rows) > 2 and all(len(row.split()) < 13 and row[-1] not in ".:" for row in rows)):
-        title = max((at + 1 for at, row in enumerate(rows[:6]) if AGENDA.search(row)), default=0)
-        blocks = rows[title:]
+        titles = [at + 1 for at, row in enumerate(rows[:6]) if AGENDA.search(row)]
+        title = max((n for n in titles if n == 1 or "meeting" not in rows[n - 1].lower()), default=0)
+        blocks = [row for row in rows[title:] if not _TABLE_HEAD.fullmatch(row)]
     else:
         blocks = []
     return [(str(number), block) for number, block in enumerate(blocks, 1)]

@@ -8,9 +8,9 @@ from itertools import pairwise
 from posr_dspy.core.errors import InputError
 from posr_dspy.readers import limits
 from posr_dspy.readers.transcripts.draft import Draft, Turn
-from posr_dspy.readers.transcripts.prefixes import looks_like_name, split_speakers
+from posr_dspy.readers.transcripts.prefixes import are_names, split_speakers
 
-_TIME = r"(?:\d{1,3}:)?\d{1,4}:\d\d?(?:[.,:]\d{1,7})?"
+_TIME = r"(?:\d{1,3}:)?\d{1,4}:\d\d?(?:[.,:]\d{1,7})?|\d{1,5}\.\d{1,3}s"
 _SBV_TIME = r"\d{1,3}:\d\d:\d\d\.\d{3}"
 _TIMING = re.compile(
     rf"\[?({_TIME}) ?[-–—]{{1,3}} ?> ?({_TIME})(?:\](.*)|\s.*)?|({_SBV_TIME}) ?, ?({_SBV_TIME})"
@@ -43,7 +43,7 @@ def has_cues(lines: list[str]) -> bool:
 
 def read_captions(lines: list[str], source: str) -> Draft:
     """Read lines that have been stripped of outer space."""
-    cues = _cues(lines, source)
+    cues = _without_highlights(_cues(lines, source))
     is_sbv = not any(">" in line for line in lines[:60] if _TIMING.fullmatch(line))
     kind = "WebVTT" if any(line.startswith("WEBVTT") for line in lines[:5]) else "SBV" if is_sbv else "SRT"
     draft = Draft(f"{kind} captions", [])
@@ -101,10 +101,22 @@ def _without_comments(body: list[str]) -> list[str]:
 
 
 def _seconds(time: str, unpadded: bool) -> float:
-    parts = re.split("[:.,]", time)
+    parts = re.split("[:.,]", time.removesuffix("s"))
     fraction = parts.pop() if len(parts) == 4 or re.search("[.,]", time) else "0"
     whole = sum(int(part) * 60**place for place, part in enumerate(reversed(parts)))
     return round(whole + float(f"0.{fraction.zfill(3) if unpadded else fraction}"), 3)
+
+
+def _without_highlights(cues: list[_Cue]) -> list[_Cue]:
+    """Whisper can repeat a cue for each of its words, with that word underlined."""
+    kept = cues[:1]
+    for before, cue in pairwise(cues):
+        old, new = " ".join(before.lines), " ".join(cue.lines)
+        if old != new and "<u>" in old + new and _clean(old) == _clean(new):
+            kept[-1].end = cue.end
+        else:
+            kept.append(cue)
+    return kept
 
 
 def _unroll(cues: list[_Cue]) -> bool:
@@ -157,7 +169,7 @@ def _voices(lines: list[str]) -> list[tuple[str | None, str]]:
 def _prefixed(rows: list[list[str]], headed: bool) -> list[list[tuple[str | None, str]]]:
     firsts = [lines[0] for lines in rows]
     # Teams' older Word files and Meet's recordings give the name a row of its own.
-    own_row = all(len(lines) > 1 and ":" not in lines[0] and looks_like_name(lines[0]) for lines in rows)
+    own_row = all(len(lines) > 1 for lines in rows) and are_names(firsts)
     if own_row and (headed or len(set(firsts)) < len(firsts) or all(row[0] == "(" for row in firsts)):
         return [[(re.sub(r"^[(\[](.*)[)\]]$", r"\1", lines[0]), " ".join(lines[1:]))] for lines in rows]
 
@@ -172,7 +184,7 @@ def _prefixed(rows: list[list[str]], headed: bool) -> list[list[tuple[str | None
                 parts.append((speaker, rest))
             else:
                 parts[-1] = parts[-1][0], f"{parts[-1][1]} {line}"
-        spoken.append([(speaker, text.removeprefix(">> ")) for speaker, text in parts])
+        spoken.append(parts)
     return spoken
 
 
@@ -183,4 +195,4 @@ def _clean(text: str, cue: str = "") -> str:
         text = _TAG.sub("", _OPENING.sub(lambda tag: "" if tag[1].lower() in closed else tag[0], text))
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return " ".join(text.split())
+    return " ".join(text.replace("[br]", " ").split())

@@ -26,5 +26,7 @@ class Draft:
     turns: list[Turn]
     times: str = "offsets into the recording"
     notes: list[str] = field(default_factory=list)
+    #: Those whom the file names outside the talk: attendees, and the recipients of messages.
+    people: list[str] = field(default_factory=list)
     sheet: Sheet | None = None
     columns: dict[str, int] = field(default_factory=dict)

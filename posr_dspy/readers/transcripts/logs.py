@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from posr_dspy.core.errors import InputError
 from posr_dspy.readers.transcripts.draft import Draft, Turn
-from posr_dspy.readers.transcripts.prefixes import looks_like_name, split_speakers
+from posr_dspy.readers.transcripts.prefixes import are_names, looks_like_name, split_speakers
 from posr_dspy.readers.transcripts.times import CLOCK, DATE, BadTime, parse_times
 
 PLAIN = "plain lines, without speakers or times"
@@ -16,9 +17,11 @@ _ZOOM_CAPTION = re.compile(rf"\[(?P<name>.{{1,90}})\]\s+{_WHEN}")
 _ZOOM_CHAT = re.compile(
     rf"{_WHEN}\s+From\s+{_NAME}(?:\s{{1,3}}[Tt]o\s[^:]{{1,120}})?\s{{0,3}}:(?:\s(?P<text>.*))?"
 )
+_RECIPIENT = re.compile(r"[^A-Za-z]{0,30}From\s.{1,90}\s[Tt]o\s(?P<name>[^:(]{1,90})\((?i:direct|priv)")
+_ZOOM_COPIED_CHAT = re.compile(rf"From {_NAME} [Tt]o [^:]{{1,120}}:? {_WHEN}")
 _ZOOM_CLOUD_CHAT = re.compile(rf"{_WHEN}\t ?(?P<name>[^\t]{{1,90}}?) ?:(?:\t(?P<text>.*))?")
 _NAME_ABOVE = re.compile(rf"{_NAME}(?:\s{{2,40}}|\t| [|•·] ){_WHEN}")
-_NAME_CLOSE_ABOVE = re.compile(rf"{_NAME}(?: -|,)? {_WHEN}")
+_NAME_CLOSE_ABOVE = re.compile(rf"{_NAME}(?: -|,|:(?= \d+:\d\d:))? {_WHEN}")
 _NAME_FIRST = re.compile(rf"{_NAME}:? ?[\[(]{_WHEN}[\])]:?(?P<text>.*)")
 _TIME_FIRST = re.compile(rf"[\[(]?{_WHEN}(?:[\])]:?|:?\s)\s*(?:[-–|] )?(?P<text>\S.*)")
 _TIME_ALONE = re.compile(rf"[\[(]?{_WHEN}[\])]?")
@@ -28,8 +31,9 @@ _TOOL_NOTICE = re.compile(
     r"Transcribed by https?://otter\.ai\S*"
     r"|(?P<name>[^:]{2,90}) (?:(?:started|stopped) transcription|(?:joined|left) the meeting)"
 )
+_DATE_LINE = re.compile(rf"[\w ,.]{{6,30}} 20\d\d,? (?:at )?{CLOCK}(?: • {CLOCK})?")
 _REACTION = re.compile(
-    r"(Reacted to [\"“].*[\"”] with|Removed an? .{1,20} reaction from [\"“]|Removed a reaction from [\"“])"
+    r"Reacted to ([\"“].*[\"”] with|.* with \W{1,12}$)|Removed an? (.{1,20} )?reaction from ", re.S
 )
 _REPLY = re.compile(r"Replying to [\"“].{0,200}?[\"”]:?(?:\n|$)", re.S)
 
@@ -48,11 +52,14 @@ _LAYOUTS = [
     _Layout("Zoom saved captions", _ZOOM_CAPTION, time_of_day=True),
     _Layout("Zoom saved chat", _ZOOM_CHAT, time_of_day=True),
     _Layout("Zoom recording chat", _ZOOM_CLOUD_CHAT),
+    _Layout("chat copied from Zoom", _ZOOM_COPIED_CHAT, time_of_day=True),
     _Layout("turns under a name and time, as from Teams or Otter", _NAME_ABOVE),
     _Layout("turns after a name and time", _NAME_FIRST, free_names=False),
     _Layout("lines that start with a time", _TIME_FIRST),
     _Layout("turns under a name and time", _NAME_CLOSE_ABOVE, free_names=False),
 ]
+# The layouts in which a turn may have a time and no name.
+_ODD_HEADINGS = (_ZOOM_CAPTION, _NAME_ABOVE, _NAME_FIRST)
 
 
 @dataclass(slots=True)
@@ -70,10 +77,13 @@ def read_log(lines: list[str], source: str) -> Draft:
     is_meet = any(_MEET_END.match(line) for line in lines) or (
         any(line.endswith(" - Transcript") for line in lines[:3]) and "Attendees" in lines[:6]
     )
-    lines = _with_colons(lines)
-    spoken = _without_frame(lines, is_meet)
-    prefixed = split_speakers([line for _, line in spoken])
-    named = [speaker for speaker, _ in prefixed if speaker]
+    unframed = _without_frame(lines, is_meet)
+    spoken = _with_names_joined(unframed, lines)
+    talk = [(at, line) for at, line in spoken if not _MEET_MARKER.fullmatch(line)]
+    people = _people(lines)
+    opened = split_speakers([line for _, line in talk], known=people)
+    prefixed = dict(zip((at for at, _ in talk), opened, strict=True))
+    named = [speaker for speaker, _ in prefixed.values() if speaker]
     layout, headings = _best_layout(spoken)
 
     time_of_day = False
@@ -96,7 +106,7 @@ def read_log(lines: list[str], source: str) -> Draft:
         kind, entries = PLAIN, [_Entry(at, texts=[line]) for at, line in spoken]
 
     first = entries[0].line if entries else 0
-    if framing := sum(map(bool, lines)) - sum(at >= first for at, _ in spoken):
+    if framing := sum(map(bool, lines)) - sum(at >= first for at, _ in unframed):
         notes.append(f"lines of title, attendees or the tool's notices dropped: {framing}")
     texts = ["\n".join(entry.texts).strip() for entry in entries]
     kept = [
@@ -117,18 +127,32 @@ def read_log(lines: list[str], source: str) -> Draft:
     turns = [
         Turn(text, entry.speaker, times[2 * n], times[2 * n + 1]) for n, (entry, text) in enumerate(kept)
     ]
-    return Draft(kind, turns, reading, notes)
+    return Draft(kind, turns, reading, notes, list(filter(looks_like_name, people)))
 
 
-def _with_colons(lines: list[str]) -> list[str]:
-    """Where every paragraph opens with a name on a line of its own, give the names their colons."""
-    firsts = {at for at, line in enumerate(lines) if line and (at == 0 or not lines[at - 1])}
-    names = {lines[at] for at in firsts}
-    if len(names) < len(firsts) and all(
-        looks_like_name(name) and not re.search(r":|[.,]$", name) for name in names
-    ):
-        return [f"{line}:" if at in firsts else line for at, line in enumerate(lines)]
-    return lines
+def _people(lines: list[str]) -> list[str]:
+    filled = [line for line in lines if line]
+    found = [below for line, below in pairwise(filled[:40]) if line.lower() in ("attendees", "speakers")]
+    for line in filled:
+        if match := _TOOL_NOTICE.fullmatch(line) or _RECIPIENT.match(line):
+            found.append(match["name"] or "")
+    return [name for listed in found for name in listed.split(", ")]
+
+
+def _with_names_joined(spoken: list[tuple[int, str]], lines: list[str]) -> list[tuple[int, str]]:
+    """Join a name on a line of its own to the time below it, or else give it its colon."""
+    above = {n for n, (at, _) in enumerate(spoken[:-1]) if at == 0 or not lines[at - 1]}
+    timed = all(_TIME_ALONE.fullmatch(spoken[n + 1][1]) for n in above)
+    names = [spoken[n][1] for n in above]
+    if len(set(names)) == len(names) or not are_names(names):
+        return spoken
+    if not timed:
+        return [(at, f"{line}:" if n in above else line) for n, (at, line) in enumerate(spoken)]
+    return [
+        (at, f"{line}  {spoken[n + 1][1]}" if n in above else line)
+        for n, (at, line) in enumerate(spoken)
+        if n - 1 not in above
+    ]
 
 
 def _without_frame(lines: list[str], is_meet: bool) -> list[tuple[int, str]]:
@@ -138,12 +162,20 @@ def _without_frame(lines: list[str], is_meet: bool) -> list[tuple[int, str]]:
     top = filled if is_meet else filled[:8]
     title = re.compile(r"(\W{0,4}|.* - )transcript:?", re.I)
     start = max((n + 1 for n, (_, line) in enumerate(top) if title.fullmatch(line[-200:])), default=0)
-    return [(at, line) for at, line in filled[start:] if not _is_notice(line)]
+    return [
+        (at, line)
+        for n, (at, line) in enumerate(filled[start:], start)
+        if not _is_notice(line, apart=at == 0 or not lines[at - 1])
+        and not (n < 4 and _DATE_LINE.fullmatch(line))
+    ]
 
 
-def _is_notice(line: str) -> bool:
+def _is_notice(line: str, apart: bool) -> bool:
+    """Within a paragraph, `Elm left the meeting` is what somebody said."""
     notice = _TOOL_NOTICE.fullmatch(line)
-    return bool(_MEET_END.match(line) or (notice and (not notice["name"] or looks_like_name(notice["name"]))))
+    if notice and notice["name"]:
+        return looks_like_name(notice["name"]) and (apart or line.endswith("transcription"))
+    return bool(notice or _MEET_END.match(line))
 
 
 def _best_layout(spoken: list[tuple[int, str]]) -> tuple[_Layout, dict[int, re.Match[str]]]:
@@ -159,8 +191,9 @@ def _best_layout(spoken: list[tuple[int, str]]) -> tuple[_Layout, dict[int, re.M
             usual = shapes[min(shapes)]
             matches = {n: m for n, m in matches.items() if shapes[n][0] == usual[0] and shapes[n] >= usual}
         # Plain speech mentions the odd time too.
-        enough = len(matches) >= len(spoken) / 25 and (len(matches) > 1 or min(matches, default=1) == 0)
-        found[layout] = matches if enough or layout in _LAYOUTS[:3] else {}
+        opens = min(matches, default=9) <= (4 if layout.heading is _NAME_ABOVE else 0)
+        enough = len(matches) >= len(spoken) / 25 and (len(matches) > 1 or opens)
+        found[layout] = matches if enough or layout in _LAYOUTS[:4] else {}
     most = max(map(len, found.values()))
     # The earlier layouts are the more particular, and a later one may match their headings as well.
     return next((layout, matches) for layout, matches in found.items() if 2 * len(matches) >= most)
@@ -176,7 +209,7 @@ def _headed(
             # Right under a heading, `It takes  2:30` is what was said.
             if entries and entries[-1].line == at - 1 and not looks_like_name(match["name"]):
                 match = None
-        elif not match and layout.heading in (_NAME_ABOVE, _NAME_FIRST) and (at == 0 or not lines[at - 1]):
+        elif not match and layout.heading in _ODD_HEADINGS and (at == 0 or not lines[at - 1]):
             has_text = lines[at + 1 : at + 2] != [""] and n + 1 < len(spoken) and n + 1 not in headings
             match = _odd_heading(line) if has_text and (not entries or entries[-1].texts) else None
         if match:
@@ -187,9 +220,10 @@ def _headed(
             entries[-1].texts.append(line)
     if "name" not in layout.heading.groupindex:
         entries = [entry for entry in entries if entry.texts]
-        for entry, (speaker, rest) in zip(
-            entries, split_speakers([e.texts[0] for e in entries]), strict=True
-        ):
+        firsts = [entry.texts[0] for entry in entries]
+        own_row = all(entry.texts[1:] for entry in entries) and are_names(firsts)
+        opened = [(name, "") for name in firsts] if own_row else split_speakers(firsts)
+        for entry, (speaker, rest) in zip(entries, opened, strict=True):
             entry.speaker, entry.texts[0] = speaker, rest
     return entries
 
@@ -201,12 +235,13 @@ def _odd_heading(line: str) -> re.Match[str] | None:
 
 
 def _named(
-    spoken: list[tuple[int, str]], prefixed: list[tuple[str | None, str]], is_meet: bool
+    spoken: list[tuple[int, str]], prefixed: dict[int, tuple[str | None, str]], is_meet: bool
 ) -> list[_Entry]:
     entries: list[_Entry] = []
     marker = "00:00:00" if is_meet else ""
-    for (at, line), (speaker, rest) in zip(spoken, prefixed, strict=True):
-        if _MEET_MARKER.fullmatch(line):
+    for at, line in spoken:
+        speaker, rest = prefixed.get(at, (None, ""))
+        if at not in prefixed:
             marker = line.strip("[]()")
         elif speaker:
             entries.append(_Entry(at, speaker, marker, texts=[rest]))

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from posr_dspy.core.words import STOPWORDS
 from posr_dspy.readers.speakers import STUDENT_WORDS, TUTOR_WORDS, role_in_label
 
-_PREFIX = re.compile(r"(?:>> ?|- )?((?:[^:()\n]|\([^()\n]{0,40}\)){1,90})[:：](?!//)(?!(?<=\d:)\d)\s*")
+_PREFIX = re.compile(r"(?:>> ?|- )?((?:[^:()\t]|\([^()]{0,40}\)){1,90})[:：\t](?!//)(?!(?<=\d:)\d)\s*")
 _BRACKETED = re.compile(r"(?:>> ?|- )?(\[[^\[\]\n]{1,60}\])\s+(?=\S)")
 # What people say or write before a colon, and what captions put in brackets.
 _NOT_NAMES = frozenset(
@@ -19,56 +19,85 @@ _NOT_NAMES = frozenset(
     area perimeter volume length width height slope gradient mean median mode range sum result method working
     correction edit ps btw link page date time title subject topic duration location attendees participants
     speakers keywords name class directions instructions agenda music applause laughter inaudible crosstalk
+    good great nice correct exactly sorry wait think notice again here today instead actually perfect
     """.split()  # noqa: SIM905
 )
 _PARTICLES = frozenset(["de", "del", "da", "di", "la", "le", "van", "von", "der", "bin", "al", "and", "of"])
+_DEVICE = re.compile(
+    r"\b(iphone|ipad|phone|android|galaxy|laptop|macbook|chromebook|user)(?![a-z])|\w@\w+\.\w", re.I
+)
+# A transcript that calls its speakers so has no other kind of name.
+_CODE = re.compile(
+    rf"\[?({'|'.join(TUTOR_WORDS | STUDENT_WORDS)}|speaker|spk|parent|observer|t|ss?)[ _]?\d*\]?", re.I
+)
 
 
 def looks_like_name(label: str) -> bool:
     # Display names carry pronouns, classes and schools after the name itself.
     name = re.split(r" ?[(|]| - ", label.removeprefix("Audio shared by ").strip("[]() "))[0]
     parts = re.findall(r"[^\W_][\w'’]*", name)
-    if not parts or len(parts) > 7 or re.search(r"[?!=<>\"“^]", name):
+    if not parts or len(parts) > 7 or re.search(r"[?!=<>^]|^[\"“][^\"”]*$", name):
         return False
+    if len(parts) < 5 and _DEVICE.search(name):
+        return True
     if parts[0][0].isdigit():
         return bool(re.fullmatch(r"\+?[\d *-]{7,}|\d+[\w -]*[A-Z][a-z]{2}[\w ]*", name))
     if re.sub(r"\d+$", "", parts[0].lower()) in _NOT_NAMES or re.fullmatch(r"[a-z]|[Qq] ?\d+", name):
         return False
     if all(not part[0].islower() or part in _PARTICLES for part in parts):
         return True
-    return len(parts) <= 3 and not any(part.lower() in STOPWORDS or part in _NOT_NAMES for part in parts)
+    own = [part for part in parts if part not in _PARTICLES - {"and", "of"}]
+    return len(own) <= 3 and not any(part.lower() in STOPWORDS or part in _NOT_NAMES for part in own)
 
 
-def split_speakers(lines: Sequence[str]) -> list[tuple[str | None, str]]:
+def are_names(rows: Sequence[str]) -> bool:
+    """Whether the first rows of all turns are their speakers' names. The odd one can be anything."""
+    short = all(len(row) < 90 and not re.search(r":|\w{4}\.$|[,?!]$", row) for row in set(rows))
+    counts = Counter(rows if short else ())
+    return 5 * sum(count for row, count in counts.items() if looks_like_name(row)) > 3 * len(rows)
+
+
+def split_speakers(lines: Sequence[str], known: Iterable[str] = ()) -> list[tuple[str | None, str]]:
     """Each line as (speaker, the rest). Whether a prefix is a name depends on the other lines too."""
     matches = [_PREFIX.match(line) or _BRACKETED.match(line) for line in lines]
     labels = [match and " ".join(match[1].split()) for match in matches]
-    counts = Counter(filter(None, labels))
-    likely = {label for label in counts if looks_like_name(label)}
-    # `[sighs] well` is no speaker, but `[SPEAKER_00]: well` is.
     with_colon = {
-        label for label, match in zip(labels, matches, strict=True) if match and match.re is _PREFIX
+        label for label, match in zip(labels, matches, strict=True) if label and match and match.re is _PREFIX
     }
-    sure = {label for label in likely if role_in_label(label) or re.match(r"\W?(speaker|spk)", label, re.I)}
-    likely = sure | {
-        name for name in likely if name in with_colon or (counts[name] > 1 and name[1].isupper())
-    }
-
-    bare = {role_in_label(name) for name in sure if name.lower() in TUTOR_WORDS | STUDENT_WORDS}
-    named_often = 4 * sum(counts[name] for name in likely) >= len(lines)
-    names = sure | {name for name in likely if counts[name] > 2 or (name.isupper() and len(name) > 2)}
-    if named_often and len(bare) < 2:
-        names = likely if sure or len(likely) > 1 or 2 * counts.total() > len(lines) else names
-        # A display name can be anything at all, but then it comes back.
-        names |= {name for name in with_colon if name and counts[name] > 2 and _is_no_remark(name)}
-    elif named_often:
-        names |= {name for name in likely if counts[name] > 1 or " " in name}
+    names = _names(Counter(filter(None, labels)), with_colon, len(lines)).union(known)
     return [
         (_without_brackets(label), line[match.end() :])
         if match and label and label in names
         else (None, line)
         for line, match, label in zip(lines, matches, labels, strict=True)
     ]
+
+
+def _names(counts: Counter[str], with_colon: set[str], lines: int) -> set[str]:
+    """The more of the lines open with a name, the less a label needs to show that it is one."""
+    likely = {label for label in counts if looks_like_name(label)}
+    sure = {label for label in likely if role_in_label(label) or _CODE.fullmatch(label)}
+    # `[sighs] well` is no speaker, but `[Elm] well` is where such labels come back.
+    if not any(counts[label] > 1 and label[1].isupper() for label in likely - with_colon):
+        likely &= with_colon
+    phrases = {label for label in likely if counts[label] == 1 and _is_phrase(label)}
+    likely = sure | {label for label in likely - phrases if label in with_colon or label[1].isupper()}
+    named = sum(counts[label] for label in likely)
+    names = sure | {label for label in likely if counts[label] > 2 or (label.isupper() and len(label) > 2)}
+    if 4 * named < lines or not (sure or named > len(likely) or 2 * named > lines):
+        return names
+    if sum(bool(_CODE.fullmatch(label)) for label in sure) > 1:
+        return names | {label for label in likely if counts[label] > 1 or " " in label}
+    # A display name can be anything at all, but then it comes back.
+    likely |= {label for label in with_colon if counts[label] > 2 and _is_no_remark(label)}
+    return likely | phrases if named + len(phrases) == lines > 20 else likely
+
+
+def _is_phrase(label: str) -> bool:
+    """`Units matter` opens a sentence. People write their names with all capitals or with none."""
+    first, *rest = label.split()
+    opens_sentence = first.isalpha() and first.istitle() and not _DEVICE.search(label)
+    return opens_sentence and bool(rest) and all(map(str.islower, rest))
 
 
 def _is_no_remark(label: str) -> bool:

@@ -11,10 +11,10 @@ from posr_dspy.readers.transcripts.times import BadTime, Times, parse_times
 
 _UNITS: dict[str, TimeUnit | None] = {
     "": None,
-    **dict.fromkeys(["s", "sec", "secs", "seconds", "inseconds"], "s"),
+    **dict.fromkeys(["s", "sec", "secs", "seconds", "inseconds", "ssmsec"], "s"),
     **dict.fromkeys(["ms", "msec", "millis", "milliseconds"], "ms"),
     **dict.fromkeys(["min", "mins", "minutes"], "min"),
-    **dict.fromkeys(["mmss", "hhmmss", "hmmss", "utc"], None),
+    **dict.fromkeys(["mmss", "hhmmss", "hmmss", "hhmmssms", "utc"], None),
 }
 # The usual headers, likeliest first. A time's header may end in its unit.
 _HEADERS = {
@@ -25,9 +25,11 @@ _HEADERS = {
         participantname sender sendername author who user username displayname person talker from
         sprecher locuteur hablante""",
     "role": "role speakerrole senderrole userrole participantrole speakertype sendertype usertype",
-    "start": """start starttime starttimestamp begin begintime startoffset startedat starttimecode onset
-        timestamp time timecode offset sentat createdat datetime timesent clock clocktime timein in from""",
-    "end": "end endtime endtimestamp stop stoptime endoffset endedat endtimecode finish timeout out to",
+    "start": """start starttime starttimestamp begin begintime startoffset startedat starttimecode timestart
+        onset timestamp time timecode offset sentat createdat datetime timesent clock clocktime timein
+        in from""",
+    "end": """end endtime endtimestamp stop stoptime endoffset endedat endtimecode timeend finish timeout
+        offset out to""",
     "duration": "duration dur",
     "lesson": """lessonid sessionid meetingid transcriptid conversationid dialogueid obsid lectureid
         recordingid lesson session meeting conversation lessonname sessionname filename file""",
@@ -70,7 +72,7 @@ def read_rows(sheet: Sheet, options: ReadOptions) -> Draft:
     speakers = cells["speaker" if "speaker" in columns else "role"]
     roles = {label: role_in_label(label) for label in set(cells["role"])}
     turns = [
-        Turn(text, speaker or None, start, end, roles[label])
+        Turn(text, speaker.removesuffix(":") or None, start, end, roles[label])
         for text, speaker, start, end, label in zip(
             cells["text"], speakers, starts, ends, cells["role"], strict=True
         )
@@ -136,7 +138,10 @@ def _times(
         pairs = [
             (parts[0], "".join(parts[1:])) for cell in cells["start"] if (parts := _RANGE.split(cell, 1))
         ]
-    times, reading = parse(("start", "end"), [cell for pair in pairs for cell in pair], None)
+    # No line is said in under a tenth of a second, so such lengths are not milliseconds.
+    whole = [int(b) - int(a) for a, b in pairs[:50] if a.isdecimal() and b.isdecimal() and len(a + b) < 30]
+    unit: TimeUnit | None = "s" if whole and 0 < max(whole) < 100 else None
+    times, reading = parse(("start", "end"), [cell for pair in pairs for cell in pair], unit)
     starts, ends = times[::2], times[1::2]
     if "duration" in columns and "end" not in columns:
         lengths, _ = parse(("duration",), cells["duration"], "ms" if reading == "milliseconds" else "s")

@@ -15,7 +15,7 @@ CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?(?: ?[AaPp]\.?[Mm]\.?)?"
 DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
 
 _CLOCK = re.compile(
-    r"(?:(\d{1,3}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9})|[:;](\d{2,3}))? ?(?:([ap])\.?m\.?)?", re.I
+    r"(?:(\d{1,3}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9})|:(\d{2,3}))? ?(?:([ap])\.?m\.?)?", re.I
 )
 _SPAN = re.compile(
     r"(?:PT)?(?:(\d{1,9}) ?h[a-z]* ?)?(?:(\d{1,9}) ?m(?!s)[a-z]* ?)?(?:(\d{1,9}(?:[.,]\d+)?) ?(m?)s[a-z]*)?",
@@ -53,7 +53,7 @@ def parse_times(
     try:
         if re.search(rf"{DATE},?[ T]+\d|[A-Za-z]{{3}}.*\d{{4}}|^\d{{8}}T", values[0][:60]):
             seconds, reading = _dates(values), "dates and times, counted from the first line"
-        elif any(":" in value for value in values):
+        elif any(":" in value or ";" in value for value in values):
             seconds, reading = _clocks(values, words, time_of_day)
         else:
             seconds, reading = _numbers(values, words, unit)
@@ -93,20 +93,26 @@ def _written_dates(values: Sequence[str], day_first: bool) -> list[float]:
 def _clocks(values: Sequence[str], words: int, time_of_day: bool) -> tuple[list[float], str]:
     parts = []
     for index, value in enumerate(values):
-        value = " ".join(value.strip("[]()Z").split())
+        value = " ".join(value.strip("[]()Z").removeprefix("0 days").replace(";", ":").split())
         if not (match := _CLOCK.fullmatch(value) or _CLOCK.fullmatch(f"0:{value}")):
             raise BadTime(index)
         parts.append(match.groups(""))
     frames = [int(part[4]) for part in parts if len(part[4]) == 2]
     rate = next((rate for rate in (25, 30, 50, 60) if max(frames, default=0) < rate), 100)
 
-    seconds = []
+    short = sum(not part[0] for part in parts)
+    seconds: list[float] = []
     for hours, minutes, second, fraction, frame, half in parts:
+        if short and int(hours or 0) >= 24 and not int(second):
+            hours, minutes, second = "", hours, minutes  # Excel makes 24:10:00 of a typed 24:10
         if half and not hours:
             hours, minutes, second = minutes, second, "0"
         hour = int(hours or 0) % 12 + 12 * (half in "pP") if half else int(hours or 0)
         rest = int(frame) / (rate if len(frame) == 2 else 1000) if frame else float(f"0.{fraction}")
         seconds.append(hour * 3600 + int(minutes) * 60 + int(second) + rest)
+        if short == len(parts) and len(fraction) == 1 and len(seconds) > 1:
+            # Excel saves times with fractions as 59:58.5, and drops their hours.
+            seconds[-1] += max(seconds[-2] - seconds[-1] + 600, 0) // 3600 * 3600
 
     if all(not (part[0] or part[3] or part[5]) and int(part[1]) < 24 for part in parts):
         too_fast = len(values) > 2 and words > _WORDS_A_SECOND * (max(seconds) - min(seconds))
