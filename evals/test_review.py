@@ -8,17 +8,15 @@ from posr_dspy.lm.settings import ModelSettings
 from posr_dspy.methods.lm.excerpts import LONGEST_UNSEEN
 from posr_dspy.methods.lm.joint import Joint
 from posr_dspy.methods.lm.review import SHARE, Review
-from posr_dspy.methods.local.module import Local
 from posr_dspy.readers.datasets import read_dataset
 from tests.lm_server import shown_lines
 
 
 @pytest.fixture(scope="module")
-def drafted(lessonlink):
+def drafted(lessonlink, local_on_train):
     """Each dev lesson with its draft. The built-in program is not used, as it has seen these lessons."""
-    local = Local().fit(read_dataset(lessonlink, "train"))
     return [
-        (lesson, local(transcript=lesson.transcript, reference=lesson.reference))
+        (lesson, local_on_train(transcript=lesson.transcript, reference=lesson.reference))
         for lesson in read_dataset(lessonlink, "dev")
     ]
 
