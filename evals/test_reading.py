@@ -106,40 +106,23 @@ def write_worksheet(path, folder):
     return write_pdf(path, pages, font_size=9)
 
 
-def test_zoom_and_pdf_give_the_segments_of_the_csv(lessonlink, tmp_path, capsys):
+def test_zoom_and_pdf_give_the_segments_of_the_csv(lessonlink, local_on_train, tmp_path, capsys):
+    # The built-in program has seen dev, so it could hide a loss.
+    local_on_train.save(tmp_path / "program.json")
+
+    def run(inputs, worksheet, out):
+        options = ["--worksheet", worksheet, "--out", tmp_path / out, "--program", tmp_path / "program.json"]
+        assert main(["run", str(inputs), *map(str, options)]) == 0
+
     lessons = read_dataset(lessonlink, "dev")
-    assert (
-        main(
-            [
-                "run",
-                str(lessonlink / "dev"),
-                "--worksheet",
-                str(lessonlink / "ocr"),
-                "--out",
-                str(tmp_path / "csv"),
-            ]
-        )
-        == 0
-    )
+    run(lessonlink / "dev", lessonlink / "ocr", "csv")
     for name in {lesson.reference.name for lesson in lessons}:
         (tmp_path / name).mkdir()
         for lesson in lessons:
             if lesson.reference.name == name:
                 write_zoom(tmp_path / name / f"{lesson.name}.vtt", lesson)
         worksheet = write_worksheet(tmp_path / f"{name}.pdf", lessonlink / "ocr" / name)
-        assert (
-            main(
-                [
-                    "run",
-                    str(tmp_path / name),
-                    "--worksheet",
-                    str(worksheet),
-                    "--out",
-                    str(tmp_path / f"{name}-out"),
-                ]
-            )
-            == 0
-        )
+        run(tmp_path / name, worksheet, f"{name}-out")
 
     def line_srs(lesson, run):
         # A caption file has no line for a row without text.

@@ -137,8 +137,7 @@ def table_of_grid(grid: grids.Grid, source: str, expect: Collection[str] = ()) -
     limits.CELLS.check(width * len(grid), source)
     rows, numbers = [], []
     for number, row in enumerate(grid[at + 1 :], at + 2):
-        joined = "".join(row)
-        if not joined.strip() or (row == header and width > 1):
+        if not any(map(str.strip, row)) or (row == header and width > 1):
             continue
         if len(row) != width:
             if width == 1:
@@ -148,7 +147,8 @@ def table_of_grid(grid: grids.Grid, source: str, expect: Collection[str] = ()) -
                 remedy = "Put quotation marks around cells that hold the separator"
                 raise InputError.at(source, problem, remedy, f"row {number}")
             row = [*row, *[""] * width][:width]
-        rows.append(tuple(map(unescape_cell, row)) if "'" in joined else tuple(row))
+        escaped = "\0'" in "\0".join(["", *row])  # far quicker than asking each cell
+        rows.append(tuple(map(unescape_cell, row) if escaped else row))
         numbers.append(number)
     if not rows:
         raise InputError.at(source, "the table has no rows under a header", "Export or save it again")

@@ -243,6 +243,14 @@ CASES = {
         "4\n00:00:04,000 --> 00:00:05,000\n[SPEAKER_01]: 5\n",
         [("SPEAKER_00", "Go on", 1, 3), (None, "Pythagoras: use it", 3, 4), ("SPEAKER_01", "5", 4, 5)],
     ),
+    "names taken out.txt": (
+        "Go on.\n" * 8 + "[STUDENT_1] has it.\n[STUDENT_2] too.\n",
+        [(None, text, None, None) for text in [*["Go on."] * 8, "[STUDENT_1] has it.", "[STUDENT_2] too."]],
+    ),
+    "am is a word.txt": (
+        "00:00:05 So\n00:00:09 am I right?\n",
+        [(None, "So", 5, None), (None, "am I right?", 9, None)],
+    ),
     "faster whisper.txt": ("[0.00s -> 4.50s] Take nine.\n", [(None, "Take nine.", 0, 4.5)]),
     "dated teams.txt": (
         "Kites\nMarch 2, 2026, 2:00PM\n12m 9s\n\nRowan 0:03\nHello.\nAsh left the meeting\n\nElm 0:21\nOh\n",

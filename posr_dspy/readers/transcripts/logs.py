@@ -95,7 +95,7 @@ def read_log(lines: list[str], source: str) -> Draft:
         )
         kind, time_of_day = layout.name, layout.time_of_day or bool(late)
         entries = _headed(spoken, headings, lines, layout)
-    elif named and (len(set(named)) > 1 or 4 * len(named) >= len(spoken)):
+    elif named and (25 if len(set(named)) > 1 else 4) * len(named) >= len(spoken):
         kind = "Google Meet transcript" if is_meet else "lines that start with a name"
         entries = _named(spoken, prefixed, is_meet)
     elif len(alone) > 1 and 5 * len(alone) >= len(spoken):

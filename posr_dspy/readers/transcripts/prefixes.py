@@ -85,7 +85,7 @@ def _names(counts: Counter[str], with_colon: set[str], lines: int) -> set[str]:
     named = sum(counts[label] for label in likely)
     names = sure | {label for label in likely if counts[label] > 2 or (label.isupper() and len(label) > 2)}
     if 4 * named < lines or not (sure or named > len(likely) or 2 * named > lines):
-        return names
+        return names & with_colon  # `[STUDENT_1] has it` is a name taken out of the talk
     if sum(bool(_CODE.fullmatch(label)) for label in sure) > 1:
         return names | {label for label in likely if counts[label] > 1 or " " in label}
     # A display name can be anything at all, but then it comes back.

@@ -10,8 +10,8 @@ from posr_dspy.readers.tables import MISSING, parse_number
 
 Times = list[float | None]
 
-#: A time as it stands in running text: 4:05, 1:04:05.250 or 2:05 PM.
-CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?(?: ?[AaPp]\.?[Mm]\.?)?"
+#: A time as it stands in running text: 4:05, 1:04:05.250 or 2:05 PM, but not the `am` of `am I right`.
+CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?(?: ?(?!am (?:I\b|[a-z]))[AaPp]\.?[Mm]\.?)?"
 DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
 
 _CLOCK = re.compile(
