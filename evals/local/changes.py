@@ -4,7 +4,7 @@ import re
 from string import ascii_uppercase
 
 from posr_dspy import Item, Link, Reference, Segmentation, Transcript
-from posr_dspy.methods.local.training.variations import listed_part, merged, unnamed, without
+from posr_dspy.methods.local.training.variations import listed_part, merged, unnamed, unread, without
 
 NAMED = re.compile(r"\b((?:number|question|problem|go over|on to)[.,:]? )(\d+)\b", re.IGNORECASE)
 
@@ -47,4 +47,5 @@ CHANGES = {
     "Up to five captions merged into a line": lambda lesson: merged(lesson, 5),
     "Each speaker's whole turn as a line": lambda lesson: merged(lesson, len(lesson.transcript)),
     "No announced numbers": unnamed,
+    "Problems never read aloud": unread,
 }

@@ -14,6 +14,7 @@ from posr_dspy.core.errors import OutputError
 
 # Apostrophes are matched too, so that a cell that really starts with '= survives the round trip.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_RISKY = "'=+-@\t\r"  # Looking at the first character spares nearly every cell the pattern.
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
@@ -57,7 +58,7 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object
 def write_rows(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
     """Write CSV rows in which no cell runs as a formula. None is written as an empty cell."""
     csv.writer(file).writerows(
-        [escape_cell(c) if c and isinstance(c, str) else c for c in row] for row in rows
+        [escape_cell(c) if c and isinstance(c, str) and c[0] in _RISKY else c for c in row] for row in rows
     )
 
 

@@ -70,7 +70,6 @@ class Reading:
         return [
             Note(lesson, self.signatures[item], distinct(self.memorable.keys[term_items == item]))
             for item in np.unique(line_items[line_items >= 0])
-            if len(self.signatures[item])
         ]
 
 

@@ -3,6 +3,8 @@
 Items are known by their text, never by id or worksheet, and terms are kept only as hashes.
 """
 
+import zlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,11 +15,12 @@ from pydantic import BaseModel, model_validator
 
 from posr_dspy.methods.local.arrays import Floats, Ints, SavedHalves, SavedKeys, distinct
 from posr_dspy.methods.local.terms import Rarity
-from posr_dspy.methods.local.tokens import Tokens
+from posr_dspy.methods.local.tokens import Tokens, mix
 
 _MOST_LESSONS = 100  # More add nothing, and this bounds the memory that adapting takes.
 _MOST_TERMS = 300
 _LEAST_LESSONS = 2  # What one lesson alone said is private, and usually chance.
+_LEAST_PAIRS = 6
 _SAME_TEXT = 0.8  # The share of pairs that two readings of one item have in common.
 
 
@@ -100,8 +103,18 @@ class Memory(BaseModel, frozen=True):
 
 
 def signatures(item_pairs: Tokens) -> list[Ints]:
-    """What each item is known by: the distinct pairs of tokens in its text."""
-    return [distinct(keys) for keys in np.split(item_pairs.keys, np.cumsum(item_pairs.lengths)[:-1])]
+    """What each item is known by: the distinct pairs of tokens in its text.
+
+    A text such as "See the figure" could be any item's, so it is known only along with its list and place.
+    """
+    own = [distinct(keys) for keys in np.split(item_pairs.keys, np.cumsum(item_pairs.lengths)[:-1])]
+    holders, whole_list = Counter(keys.tobytes() for keys in own), zlib.crc32(item_pairs.keys.tobytes())
+    return [
+        keys
+        if len(keys) >= _LEAST_PAIRS and holders[keys.tobytes()] == 1
+        else mix(np.array([whole_list], np.uint32), place)
+        for place, keys in enumerate(own)
+    ]
 
 
 def recall(
@@ -127,7 +140,8 @@ def telling_terms(by_item: Sequence[Sequence[Recollection]], rarity: Rarity) -> 
     )
     listed = Tokens(np.concatenate(terms), np.repeat(np.arange(len(terms)), [*map(len, terms)]), len(terms))
     weights = _telling(listed.keys, np.concatenate(counts), lesson_counts[listed.rows], rarity)
-    return listed.where(weights > 0), weights[weights > 0], lesson_counts
+    telling = listed.where(weights > 0)
+    return telling, weights[weights > 0], lesson_counts * (telling.lengths > 0)
 
 
 def _recollect(notes: list[Note], earlier: Recollection | None, rarity: Rarity) -> Recollection:

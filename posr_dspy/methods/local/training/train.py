@@ -21,10 +21,9 @@ from posr_dspy.methods.local.training.boundaries import learn_boundaries
 from posr_dspy.methods.local.training.gold import Labelled
 from posr_dspy.methods.local.training.language import learn_language
 from posr_dspy.methods.local.training.scorer import Example, learn_scorer
-from posr_dspy.methods.local.training.variations import vary
+from posr_dspy.methods.local.training.variations import blinded, vary
 
 _FOLDS = 4
-_COPIES = 12
 _SCORERS = 3
 # A tutor announces a problem, but little marks a change of topic or slide, so more is tried there.
 _SEARCHES: dict[Domain, dict[str, float]] = {
@@ -32,7 +31,8 @@ _SEARCHES: dict[Domain, dict[str, float]] = {
     "meeting": {"cuts_a_boundary": 8, "shortlist": 5, "order_share": 0.15},
     "lecture": {"cuts_a_boundary": 24, "shortlist": 5, "order_share": 0.5},
 }
-_MOST_COPIES_IN_ALL = 1200
+_COPIES: dict[Domain, int] = {"lesson": 18, "meeting": 7, "lecture": 6}
+_MOST_COPIES_IN_ALL = 1560
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,10 @@ def train(lessons: Sequence[Lesson], domain: Domain, seed: int) -> Model:
         learned = Memory().extended(chain.from_iterable(notes), language.rarity)
         copies = list(_copies(labelled, notes, learned, rng))
         boundaries = [_boundaries_without(fold, copies, rng) for fold in range(min(_FOLDS, len(lessons)))]
-        examples = [_example(copy, boundaries[copy.fold], search) for copy in copies]
+        examples = []
+        while copies:  # Each is let go as it is used, to keep the peak of memory down.
+            copy = copies.pop()
+            examples.append(_example(copy, boundaries[copy.fold], search))
         scorers = [learn_scorer(examples, rng) for _ in range(_SCORERS)]
     return Model(
         search=search,
@@ -83,6 +86,7 @@ def _copies(
 ) -> Iterator[Copy]:
     """Each lesson as it is and varied, with all, few or none of the other lessons remembered."""
     references = list(dict.fromkeys(each.lesson.reference for each in labelled))
+    copy_count = min(_COPIES[labelled[0].domain], max(1, _MOST_COPIES_IN_ALL // len(labelled)))
     folds = rng.permutation(len(labelled)) % _FOLDS
     for fold in np.unique(folds).tolist():
         others = np.flatnonzero(folds != fold).tolist()
@@ -90,13 +94,15 @@ def _copies(
         some = chain.from_iterable(notes[index] for index in others if rng.random() < 0.4)
         memories = [[learned], [], [learned], [], [Memory().extended(some, language.rarity)]]
         for index in np.flatnonzero(folds == fold).tolist():
-            for copy in range(min(_COPIES, max(1, _MOST_COPIES_IN_ALL // len(labelled)))):
+            for copy in range(copy_count):
                 gold = labelled[index]
                 if copy % 3:
                     gold = Labelled(vary(gold.lesson, gold.domain, references, rng), gold.domain)
                 remembered = recall(
                     gold.reading.signatures, memories[(index + copy) % len(memories)], notes[index]
                 )
+                if copy and any(remembered) and rng.random() < 0.45:
+                    gold = Labelled(blinded(gold.lesson, rng), gold.domain)
                 evidence = Evidence(gold.reading, language, remembered)
                 yield Copy(fold, gold, evidence, line_features(evidence))
 

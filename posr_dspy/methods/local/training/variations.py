@@ -9,6 +9,7 @@ from posr_dspy.core.lesson import Lesson
 from posr_dspy.core.reference import Domain, Item, Reference
 from posr_dspy.core.segmentation import OFF_LIST, Segmentation
 from posr_dspy.core.transcript import Line, Transcript
+from posr_dspy.core.words import words
 
 _NAME = re.compile(
     r"\b(?:(?:number|question|problem)s?[.,:]? )+(?:\d+|one)\b"
@@ -19,19 +20,27 @@ _NAME = re.compile(
 
 def vary(lesson: Lesson, domain: Domain, references: Sequence[Reference], rng: np.random.Generator) -> Lesson:
     """`lesson` with a random few of the changes below."""
-    # A lecture's order is most of its evidence, and upsetting that teaches the model to ignore it.
-    if domain != "lecture":
+    # Order is much of a meeting's evidence and most of a lecture's. Upsetting it teaches to ignore it.
+    if domain == "lesson" or (domain == "meeting" and rng.random() < 0.4):
         lesson = _crop(_relist(lesson, references, rng), rng)
-    if rng.random() < 0.12:
+    chance = rng.random()
+    if chance < 0.12:
         lesson = unnamed(lesson)
+    elif chance < 0.22:
+        lesson = unread(lesson)
     if rng.random() < 0.12:
         lesson = merged(lesson, int(rng.integers(2, 5)))
     chance = rng.random()
     return without(lesson, times=chance < 0.28, speakers=chance > 0.07) if chance < 0.35 else lesson
 
 
+def blinded(lesson: Lesson, rng: np.random.Generator) -> Lesson:
+    """Print and names usually suffice, so the use of memory is learned only where they are withheld."""
+    return unnamed(unread(lesson) if rng.random() < 0.6 else illegible(lesson, 0.8, rng))
+
+
 def _relist(lesson: Lesson, references: Sequence[Reference], rng: np.random.Generator) -> Lesson:
-    """Sometimes the wrong list, a shorter one, or a longer one."""
+    """Sometimes the wrong list, a shorter or longer one, or one of pictures."""
     others = [reference.items for reference in references if reference != lesson.reference]
     chance = rng.random()
     if chance < 0.08 and others:
@@ -43,18 +52,18 @@ def _relist(lesson: Lesson, references: Sequence[Reference], rng: np.random.Gene
         # A class's off-list problems are often another list's, and those labels would then be wrong.
         picked = rng.permutation(len(others))[: rng.integers(1, 7)]
         return among(listed_part(lesson), [item for index in picked for item in others[index]])
-    return lesson
+    return illegible(lesson, rng.choice([0.4, 1]), rng) if chance < 0.5 else lesson
 
 
 def _crop(lesson: Lesson, rng: np.random.Generator) -> Lesson:
     chance = rng.random()
     if chance < 0.12:
         return listed_part(lesson)
-    if chance < 0.55:
+    if chance < 0.75:
         length = int(len(lesson.transcript) * rng.uniform(0.25, 0.75) ** 2) + 1
         start = int(rng.integers(len(lesson.transcript) - length + 1))
         return lesson.cut(start, start + length)
-    return lesson
+    return brisk(lesson, rng) if chance < 0.85 else lesson
 
 
 def with_items(lesson: Lesson, items: Sequence[Item]) -> Lesson:
@@ -78,13 +87,64 @@ def unnamed(lesson: Lesson) -> Lesson:
     lines = [
         line.model_copy(update={"text": _NAME.sub("this one", line.text)}) for line in lesson.transcript.lines
     ]
-    return lesson.model_copy(update={"transcript": Transcript(lines=tuple(lines))})
+    return _reworded(lesson, lines)
+
+
+def unread(lesson: Lesson) -> Lesson:
+    """Nobody reads the items aloud: the lines that quote one are emptied."""
+    triples = {item.id: _triples(item.text) for item in lesson.reference.items}
+    lines = [
+        line.model_copy(update={"text": ""})
+        if len(_triples(line.text) & triples.get(link.cell, set())) > 1
+        else line
+        for line, link in zip(lesson.transcript.lines, lesson.gold.line_links, strict=True)
+    ]
+    return _reworded(lesson, lines)
+
+
+def _triples(text: str) -> set[tuple[str, ...]]:
+    spoken = words(text)
+    return set(zip(spoken, spoken[1:], spoken[2:], strict=False))
+
+
+def illegible(lesson: Lesson, share: float, rng: np.random.Generator) -> Lesson:
+    """About `share` of the items keep only their first few words, as pictures do."""
+    items = [
+        Item(id=item.id, text=" ".join(item.text.split()[: rng.integers(4)]))
+        if rng.random() < share
+        else item
+        for item in lesson.reference.items
+    ]
+    return lesson.model_copy(update={"reference": Reference(items=tuple(items))})
 
 
 def listed_part(lesson: Lesson) -> Lesson:
     """From the first linked line to the last."""
     linked = [segment for segment in lesson.gold.segments if segment.link.item_id]
     return lesson.cut(linked[0].start, linked[-1].end) if linked else lesson
+
+
+def brisk(lesson: Lesson, rng: np.random.Generator) -> Lesson:
+    """Each segment cut down to its opening and closing lines, with the time in between taken out."""
+    lines: list[Line] = []
+    starts, saved, most = [], 0.0, rng.integers(4, 16)
+    for segment in lesson.gold.segments:
+        starts.append(len(lines))
+        spoken = lesson.transcript.lines[segment.start : segment.end]
+        opening = rng.integers(2, most)
+        rest = spoken[opening:]
+        closing = rest[-rng.integers(1, most // 2 + 1) :]
+        lines += [_earlier(line, saved) for line in spoken[:opening]]
+        if rest and rest[0].start is not None and closing[0].start is not None:
+            saved += closing[0].start - rest[0].start
+        lines += [_earlier(line, saved) for line in closing]
+    labels = Segmentation.from_starts(starts, [segment.link for segment in lesson.gold.segments], len(lines))
+    return _reworded(lesson, lines, labels)
+
+
+def _earlier(line: Line, seconds: float) -> Line:
+    times = {"start": line.start, "end": line.end}
+    return line.model_copy(update={name: time - seconds for name, time in times.items() if time is not None})
 
 
 def merged(lesson: Lesson, most: int) -> Lesson:
@@ -104,12 +164,17 @@ def merged(lesson: Lesson, most: int) -> Lesson:
     middles = [group[len(group) // 2] for group in groups]
     links, numbers = lesson.gold.line_links, np.searchsorted(lesson.gold.starts, middles, "right").tolist()
     labels = Segmentation.from_lines([links[row] for row in middles], numbers)
-    return lesson.model_copy(
-        update={"transcript": Transcript(lines=tuple(turns)), "labels": labels, "table": None}
-    )
+    return _reworded(lesson, turns, labels)
 
 
 def without(lesson: Lesson, times: bool, speakers: bool) -> Lesson:
     kept = {"text", *([] if times else ["start", "end"]), *([] if speakers else ["speaker", "role"])}
     lines = tuple(Line(**{field: getattr(line, field) for field in kept}) for line in lesson.transcript.lines)
-    return lesson.model_copy(update={"transcript": Transcript(lines=lines)})
+    return _reworded(lesson, lines)
+
+
+def _reworded(lesson: Lesson, lines: Sequence[Line], labels: Segmentation | None = None) -> Lesson:
+    transcript = Transcript(lines=tuple(lines))
+    return lesson.model_copy(
+        update={"transcript": transcript, "labels": labels or lesson.labels, "table": None}
+    )
