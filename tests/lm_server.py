@@ -20,7 +20,7 @@ from posr_dspy.lm.settings import ModelSettings
 class Say:
     """One reply. Without `text` it is the server's usual answer, or an error if `status` is not 200."""
 
-    text: str | None = None
+    text: str | list | None = None
     status: int = 200
     finish_reason: str = "stop"
     delay: float = 0.0

@@ -15,7 +15,7 @@ from posr_dspy.lm.errors import ContextError, ReplyError
 from posr_dspy.lm.facts import look_up
 from posr_dspy.lm.outage import Outage
 from posr_dspy.lm.pace import Pace
-from posr_dspy.lm.router import FilteredError, Router
+from posr_dspy.lm.router import FilteredError, Router, UnreadableError
 from posr_dspy.lm.settings import ModelSettings
 from posr_dspy.lm.tokens import OTHER_TOKENIZERS, Body, request_tokens
 from posr_dspy.lm.usage import Reply
@@ -35,6 +35,7 @@ _ADVICE = {
     lm15.TimeoutError: "did not answer in time. Raise --timeout, or use fewer --workers",
     lm15.TransportError: "could not be reached. Check --api-base, and that the server is running",
     lm15.ServerError: "kept failing. Run the same command again later",
+    UnreadableError: "replied in another provider's form. Start its name with its own, such as mistral/",
     Exception: "refused the request. Set LITELLM_LOG=DEBUG to see why; that log shows the prompt",
 }
 _opening = threading.Lock()
@@ -117,7 +118,7 @@ class _Group:
             reply = self._router.complete(body)
             cost = reply.usage.cost or 0.0
         except lm15.LM15Error as failure:
-            cost = reserved if isinstance(failure, lm15.TimeoutError) else 0.0
+            cost = reserved if isinstance(failure, lm15.TimeoutError | UnreadableError) else 0.0
             raise
         finally:
             # A server that once bills past the bound, as for hidden thinking, is expected to do so again.

@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+import warnings
 from functools import cache
 from typing import Any
 
@@ -32,4 +33,6 @@ def _load() -> Any:
         # Its warnings quote servers' messages, which can echo a prompt or a key.
         for name in ("LiteLLM", "LiteLLM Router"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
+        # So does pydantic's, about a reply of an unexpected form.
+        warnings.filterwarnings("ignore", "Pydantic serializer warnings")
     return litellm

@@ -4,11 +4,19 @@ import time
 
 from dspy import lm15
 
+from posr_dspy.lm.router import UnreadableError
+
 FAILURES_IN_A_ROW = 3
 PAUSE = 60.0
 
 # Other failures can be due to one prompt, and must not keep the others from being sent.
-_OF_THE_SERVER = (lm15.AuthError, lm15.BillingError, lm15.UnsupportedModelError, lm15.TransportError)
+_OF_THE_SERVER = (
+    lm15.AuthError,
+    lm15.BillingError,
+    lm15.UnsupportedModelError,
+    lm15.TransportError,
+    UnreadableError,
+)
 
 
 class Outage:

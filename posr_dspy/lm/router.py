@@ -7,6 +7,7 @@ from typing import Any
 import httpx
 from dspy import lm15
 from dspy.clients.engines.litellm_errors import to_lm15_error
+from pydantic import ValidationError
 
 from posr_dspy.core.errors import UsageError
 from posr_dspy.lm.completion import Completion
@@ -20,6 +21,10 @@ from posr_dspy.lm.usage import Reply
 
 class FilteredError(lm15.InvalidRequestError):
     """A prompt that the provider's content filter refused."""
+
+
+class UnreadableError(lm15.ProviderError):
+    """The server did the work, but answered in a form that litellm does not expect of this provider."""
 
 
 class Router:
@@ -87,9 +92,11 @@ def _is_about_the_schema(error: Exception) -> bool:
 
 
 def _classify(error: Exception) -> Exception:
-    # litellm reports a refused connection as the server's own error.
+    # litellm reports a refused connection, and a reply that it cannot read, as the server's own error.
     if any(isinstance(cause, httpx.ConnectError | httpx.ConnectTimeout) for cause in _causes(error)):
         known = lm15.TransportError("")
+    elif any(isinstance(cause, ValidationError) for cause in _causes(error)):
+        known = UnreadableError("")
     elif isinstance(error, load_litellm().ContentPolicyViolationError):
         known = FilteredError("")
     else:

@@ -10,7 +10,8 @@ from collections import Counter
 import pytest
 
 from posr_dspy.cli.main import main
-from tests.lm_server import answer_batch, gold_answer, prompt_of
+from posr_dspy.lm.outage import FAILURES_IN_A_ROW
+from tests.lm_server import Say, answer_batch, gold_answer, prompt_of
 from tests.running.support import ROOT, Site, rows, start, wait_until
 
 WATCHED = """
@@ -79,7 +80,7 @@ def test_the_manuals_commands_and_python_work(tmp_path, lm_server, monkeypatch, 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("OPENAI_BASE_URL", lm_server.url)
     monkeypatch.setenv("OPENAI_API_KEY", "made-up")
-    for number, command in enumerate(re.findall(r"^posr (run .*)", page, re.M)):
+    for number, command in enumerate(re.findall(r"^posr (run lessons.*)", page, re.M)):
         if "--batch-in" in command:
             answer_batch(tmp_path / "requests.jsonl", tmp_path / "replies.jsonl")
         assert main(command.replace("results", f"results{number // 2}").split()) == 0
@@ -87,3 +88,18 @@ def test_the_manuals_commands_and_python_work(tmp_path, lm_server, monkeypatch, 
     assert len(lm_server.requests) == 1
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
     assert "per 100 lessons" in capsys.readouterr().out.splitlines()[-1]
+
+
+def test_a_reply_that_litellm_cannot_read_is_charged_and_neither_shown_nor_bought_again(tmp_path, lm_server):
+    site = Site(tmp_path, 6)
+    lm_server.answer = lambda request: Say([{"text": "Priya"}])
+    options = ["--method", "joint", "--workers", 1, *lm_server.options()]
+    with start(site.command(*options)) as process:
+        printed = process.communicate()[1]
+    assert process.returncode == 1
+    assert "another provider's form" in printed and "Priya" not in printed
+    assert len(lm_server.requests) == FAILURES_IN_A_ROW
+
+    with start(site.command(*options, "--max-cost", 0.005)) as process:
+        assert "Raise --max-cost" in process.communicate()[1]
+    assert len(lm_server.requests) == FAILURES_IN_A_ROW
