@@ -60,7 +60,8 @@ def chosen_program(arguments: argparse.Namespace, domain: "Domain", model_named:
     program = open_program(arguments.program, trust=arguments.trust_program)
     if arguments.method not in (None, program.method):
         raise UsageError(
-            f"{arguments.program} is a {program.method} program, not {arguments.method}. Leave out --method."
+            f"{arguments.program} is a {program.method} program, not {arguments.method}. Leave out --method, "
+            f"or make one with `posr compile --method {arguments.method}`."
         )
     if settings:
         raise UsageError(
