@@ -102,4 +102,5 @@ def _regression(features: Matrix, is_written: NDArray[np.bool_]) -> Any:
     from sklearn.linear_model import LogisticRegression
 
     # Unit vectors are short, and the default penalty would keep the model from fitting them.
-    return LogisticRegression(C=100, max_iter=1000).fit(features, is_written)
+    # Weights weaken it as C=100 does, and mean the same in every version of scikit-learn.
+    return LogisticRegression(max_iter=1000).fit(features, is_written, np.full(len(features), 100.0))
