@@ -6,12 +6,21 @@ from typing import Any
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 #: Office stores some content twice, the second time for older versions.
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+#: The Symbol font has codes of its own for these signs.
+SYMBOLS = {
+    0xF000 + code: sign
+    for code, sign in zip(b"\xb4\xb8\xa3\xb3\xb9\xb0\xb1\xbb\xd0\xd6p+-=<>", "×÷≤≥≠°±≈∠√π+-=<>", strict=True)
+}
+
+
+def grouped(text: str) -> str:
+    """In brackets, unless it is one term already."""
+    return text if re.fullmatch(r"-?[\w.]*|\([^()]*\)", text) else f"({text})"
 
 
 def equation_text(node: Any) -> str:
     def part(name: str) -> str:
-        text = " ".join(equation_text(child) for child in node.findall(MATH + name)).strip()
-        return text if re.fullmatch(r"-?[\w.]*|\([^()]*\)", text) else f"({text})"
+        return grouped(" ".join(equation_text(child) for child in node.findall(MATH + name)).strip())
 
     def setting(name: str, default: str) -> str:
         found = node.find(f"{node.tag}Pr/{MATH}{name}")

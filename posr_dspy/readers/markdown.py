@@ -1,9 +1,12 @@
 """Markdown as plain lines. A full parser would take the stars of 3*4*5 for emphasis."""
 
+import html
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 _STEPS = [
-    (re.compile(r"\A---\n(?:\w+:.*\n)+---\n"), ""),  # front matter
+    (re.compile(r"\A---\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t]|- ).*\n)*---\n"), ""),  # front matter
     (
         re.compile(
             r"^\[image\d+\]: .*|<!--[^>]{0,500}-->|</?(?:details|summary)>| ?\{#[^{}\n]{1,200}\}", re.M
@@ -18,11 +21,15 @@ _STEPS = [
         ),
         r"\1",
     ),
+    (re.compile(r"(?<![\w\\])__(?=[^\W_])([^_\n]{1,500})(?<!\s)__(?!\w)"), r"\1"),
+    (re.compile(r"<sup>"), "^"),
+    (re.compile(r"</sup>|</?(?:sub|strong|em)>"), ""),
+    (re.compile(r"<br ?/?>"), " "),
     (re.compile(r"^> ?|`|\\$", re.M), ""),
-    (re.compile(r"^\|[-:| ]+$\n?", re.M), ""),
     (re.compile(r"^(\S.*)\n={3,} *$", re.M), r"# \1"),
     (re.compile(r"(?<=\n\n)([A-Z].{0,60}\w)\n-{4,} *$", re.M), r"## \1"),
 ]
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
 _ESCAPE = re.compile(r"\\([-\\`*_{}\[\]()#+.!<>=|~&])")
 
 
@@ -30,10 +37,18 @@ def plain_text(markdown: str) -> str:
     """Drop emphasis, links and escapes. Headings keep their `#`, and table cells are parted by tabs."""
     for pattern, replacement in _STEPS:
         markdown = pattern.sub(replacement, markdown)
-    lines = [
-        "\t".join(cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip())[1:-1])
-        if line.startswith("|") and line.rstrip().endswith("|") and line.count("|") > 2
-        else line
-        for line in markdown.split("\n")
-    ]
-    return _ESCAPE.sub(r"\1", "\n".join(lines))
+    text = _ESCAPE.sub(r"\1", "\n".join(_with_tabs(markdown.split("\n"))))
+    return re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text)
+
+
+def _with_tabs(lines: list[str]) -> Iterator[str]:
+    in_table = False
+    for line, below in pairwise([*lines, ""]):
+        row = line.strip()
+        in_table = "|" in row and (in_table or bool(_TABLE_RULE.fullmatch(below)))
+        if _TABLE_RULE.fullmatch(row):
+            continue
+        if in_table or (line.startswith("|") and row.endswith("|") and row.count("|") > 2):
+            cells = re.split(r"(?<!\\)\|", row.removeprefix("|").removesuffix("|"))
+            line = line[: len(line) - len(line.lstrip())] + "\t".join(cell.strip() for cell in cells)
+        yield line

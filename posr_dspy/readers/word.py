@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from posr_dspy.readers.equations import FALLBACK, MATH, equation_text
+from posr_dspy.readers.equations import FALLBACK, MATH, SYMBOLS, equation_text
 from posr_dspy.readers.files import office_file
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -32,6 +32,10 @@ def word_text(path: Path) -> str:
 def roman(number: int) -> str:
     tens, units = divmod(number % 40, 10)
     return "X" * tens + ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"][units]
+
+
+def letter(number: int) -> str:
+    return chr(ord("A") + (number - 1) % 26)
 
 
 def _value(node: Any, *path: str) -> str | None:
@@ -74,6 +78,8 @@ class _Walk:
                 yield f"^{text}" if raised and text.strip() not in ("", "st", "nd", "rd", "th") else text
             elif node.tag in _CHARACTERS:
                 yield _CHARACTERS[node.tag]
+            elif node.tag == W + "sym" and node.get(W + "font") == "Symbol":
+                yield SYMBOLS.get(0xF000 | int(node.get(W + "char", "0"), 16), "")
             elif node.tag in (MATH + "oMath", MATH + "oMathPara"):
                 yield equation_text(node)
             elif node.tag == W + "txbxContent":
@@ -122,8 +128,7 @@ class _Walk:
         def spell(place: re.Match[str]) -> str:
             at = int(place[1]) - 1
             count, style = counts.get(at, 1), _value(levels.get(str(at)), "numFmt") or ""
-            letter = chr(ord("A") + (count - 1) % 26)
-            text = letter if "Letter" in style else roman(count) if "Roman" in style else str(count)
+            text = letter(count) if "Letter" in style else roman(count) if "Roman" in style else str(count)
             return text.lower() if style.startswith("lower") else text
 
         own = levels.get(str(level))

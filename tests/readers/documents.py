@@ -6,8 +6,11 @@ from docx.oxml.ns import nsdecls
 from PIL import Image, ImageDraw, ImageFont
 
 
-def write_pdf(path, pages, size=(612, 792), font_size=11):
-    """`pages` are lists of (left, top, text), in points from the top left corner."""
+def write_pdf(path, pages, size=(612, 792), font_size=11, rules=()):
+    """`pages` are lists of (left, top, text), in points from the top left corner.
+
+    `rules` are (left, top, length), and are drawn on every page.
+    """
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -19,6 +22,7 @@ def write_pdf(path, pages, size=(612, 792), font_size=11):
             f"BT /F {font_size} Tf {left} {size[1] - top} Td <{text.encode('cp1252', 'replace').hex()}> Tj ET"
             for left, top, text in page
         )
+        drawing += "".join(f"\n{left} {size[1] - top} {length} 0.5 re f" for left, top, length in rules)
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 {size[0]} {size[1]}] /Contents {5 + 2 * number} 0 R"
             " /Resources << /Font << /F 3 0 R >> >> >>",

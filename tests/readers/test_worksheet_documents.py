@@ -213,3 +213,86 @@ def test_problems_that_count_on_through_a_deck_keep_their_numbers(tmp_path):
         slide.shapes.title.text, slide.placeholders[1].text = "Practice", text
     deck.save(tmp_path / "deck.pptx")
     assert items_of(tmp_path / "deck.pptx") == [("4", "Add."), ("5", "Halve."), ("6", "Cube.")]
+
+
+def test_word_signs_in_the_symbol_font(tmp_path):
+    document = docx.Document()
+    paragraph = document.add_paragraph("1. Work out 30")
+    paragraph.add_run()._r.append(parse_xml(f'<w:sym {nsdecls("w")} w:font="Symbol" w:char="F0B4"/>'))
+    paragraph.add_run("4.")
+    document.save(tmp_path / "sheet.docx")
+    assert items_of(tmp_path / "sheet.docx") == [("1", "Work out 30×4.")]
+
+
+def test_a_slide_keeps_its_levels_and_letters(tmp_path):
+    deck = pptx.Presentation()
+    frame = deck.slides.add_slide(deck.slide_layouts[1]).placeholders[1].text_frame
+    for text, level in [("A kite.", 0), ("Draw it.", 1), ("Name it.", 1), ("Stop.", 0)]:
+        paragraph = frame.add_paragraph()
+        paragraph.text, paragraph.level = text, level
+        style = "alphaLcParenR" if level else "arabicPeriod"
+        paragraph._p.get_or_add_pPr().append(parse_xml(f'<a:buAutoNum {nsdecls("a")} type="{style}"/>'))
+    deck.save(tmp_path / "deck.pptx")
+    assert items_of(tmp_path / "deck.pptx") == [
+        ("1a", "A kite. Draw it."),
+        ("1b", "A kite. Name it."),
+        ("2", "Stop."),
+    ]
+
+
+PAGES = {
+    "nested numbers": (
+        [(60, 110, "1. Budget"), *column(96, ["1. paper", "2. pens"], 125), (60, 155, "2. Close")],
+        ["Budget 1. paper 2. pens", "Close"],
+    ),
+    "bullets that are drawn": (
+        [*column(60, ["Agenda", "Welcome", "Budget", "", "Close"]), (96, 155, "paper")],
+        ["Welcome", "Budget paper", "Close"],
+    ),
+    "centred": (
+        [(280, 110, "1. Add."), (240, 125, "2. Halve it, then stop."), (280, 140, "3. Cut.")],
+        ["Add.", "Halve it, then stop.", "Cut."],
+    ),
+    "a footer on the only page": (
+        [*column(60, ["1. Add 2", "and 3.", "2. Halve."]), (60, 765, "Hill School")],
+        ["Add 2 and 3.", "Halve."],
+    ),
+    "numbers centred in their cells": (
+        [
+            (60, 117, "1"),
+            *column(100, ["Add 2", "and 3."]),
+            (60, 157, "2"),
+            *column(100, ["Halve", "it."], 150),
+        ],
+        ["Add 2 and 3.", "Halve it."],
+    ),
+    "bare numbers in columns": (
+        [
+            *column(60, ["1 Add two", "and three.", "2 Halve it."]),
+            *column(320, ["3 Cube it", "and stop.", "4 Cut it."]),
+        ],
+        ["Add two and three.", "Halve it.", "Cube it and stop.", "Cut it."],
+    ),
+    "a key under columns": (
+        [
+            *column(60, ["1. Add.", "2. Halve.", "", "Answer key", "1. 5", "2. 4"]),
+            *column(320, ["3. Cube.", "4. Cut.", "", "", "3. 8", "4. 2"]),
+        ],
+        ["Add.", "Halve.", "Cube.", "Cut."],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_pdf_layouts(tmp_path, name):
+    page, texts = PAGES[name]
+    assert items_of(write_pdf(tmp_path / "sheet.pdf", [page])) == [
+        (str(n), t) for n, t in enumerate(texts, 1)
+    ]
+
+
+def test_pdf_fractions_are_told_from_underlines(tmp_path):
+    page = [(60, 110, "1. Solve"), (104, 103, "x+1"), (110, 117, "2"), (126, 110, "= 5.")]
+    page += column(60, ["2. Halve", "it now."], 150)
+    path = write_pdf(tmp_path / "sheet.pdf", [page], rules=[(104, 107, 18), (72, 152, 28)])
+    assert items_of(path) == [("1", "Solve (x+1)/2 = 5."), ("2", "Halve it now.")]

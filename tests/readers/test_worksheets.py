@@ -249,6 +249,69 @@ CASES = {
         "# Staff meeting\n## Welcome\n## Budget\n- paper\n- pens\n## Close\n",
         {"1": "Welcome", "2": "Budget - paper - pens", "3": "Close"},
     ),
+    "dashed.txt": (
+        "1-1. Work out\n7-3 and stop.\n1-2 Do it.\n  1. Fold.\n  2. Cut.\n2-1. Cube.\n",
+        {"1-1": "Work out 7-3 and stop.", "1-2": "Do it. 1. Fold. 2. Cut.", "2-1": "Cube."},
+    ),
+    "dashed and worded.txt": ("Problem 3-1: Add.\nProblem 3-2: Halve.\n", {"3-1": "Add.", "3-2": "Halve."}),
+    "a range of questions.txt": (
+        "Question 1-2 refer to the kite.\nQuestion 1 Add.\nQuestion 2 Halve.\n",
+        {"1": "Add.", "2": "Halve."},
+    ),
+    "dashed.csv": ("1-1,Add.\n1-2,Halve.\n", {"1-1": "Add.", "1-2": "Halve."}),
+    "subtractions.txt": ("5-1 = 4\n5-2 = 3\n", {"1": "5-1 = 4", "2": "5-2 = 3"}),
+    "bare and wrapped.txt": (
+        "1 Their sum is\n18. Find them.\n2 Halve.\n",
+        {"1": "Their sum is 18. Find them.", "2": "Halve."},
+    ),
+    "ornaments.txt": (
+        "____ 1. Add.\n*2. Halve.\n3*. Cube.\n★ 4. Fold.\n5 . Cut.\n６．Glue.\n7-Dry it.\n8: 2x = 4\n",
+        dict(
+            zip(
+                "12345678",
+                ["Add.", "Halve.", "Cube.", "Fold.", "Cut.", "Glue.", "Dry it.", "2x = 4"],
+                strict=True,
+            )
+        ),
+    ),
+    "dressed words.md": (
+        "📝 Problem 1\nAdd.\n[Problem 2] Halve.\nBonus Problem 3: Cube.\n",
+        {"1": "Add.", "2": "Halve.", "3": "Cube."},
+    ),
+    "between items.txt": (
+        "1. Add.\n(Total for Question 1 is 2 marks)\nSet B (continued)\n"
+        "For questions 2-3, use a pen.\n2. Halve.\n",
+        {"1": "Add.", "2": "Halve."},
+    ),
+    "indented section.txt": (
+        "1. Add.\n2. Halve.\nPart B\n    1. Cube.\n    2. Cut.\n",
+        {"A1": "Add.", "A2": "Halve.", "B1": "Cube.", "B2": "Cut."},
+    ),
+    "indented romans.txt": ("Agenda\n    I. Welcome\n    II. Close\n", {"I": "Welcome", "II": "Close"}),
+    "parts in columns.txt": (
+        "1. Solve:\n(a) 3x = 9    (c) 5x = 5\n(b) 4x = 8\n",
+        {"1a": "Solve: 3x = 9", "1b": "Solve: 4x = 8", "1c": "Solve: 5x = 5"},
+    ),
+    "unmarked parts.txt": (
+        "1 A kite.\na Draw it.\nb Name it.\n2 Fill it in.\na\t1\t2\nb\t2\t4\n",
+        {"1a": "A kite. Draw it.", "1b": "A kite. Name it.", "2": "Fill it in. a 1 2 b 2 4"},
+    ),
+    "decimal parts.txt": (
+        "Question 1\nA kite.\n1.1 Draw it.\n1.2 Name it.\nQuestion 2\nOrder these.\n2.1\n2.2\n",
+        {"1.1": "A kite. Draw it.", "1.2": "A kite. Name it.", "2": "Order these. 2.1 2.2"},
+    ),
+    "each of the following.txt": (
+        "1. If x = 2, find each of the following.\na) 3x\nb) 4x\n",
+        {"1a": "If x = 2, find each of the following. 3x", "1b": "If x = 2, find each of the following. 4x"},
+    ),
+    "html.md": ("__1.__ Add 2 &amp; 3.<br>Find x<sup>2</sup>.\n", {"1": "Add 2 & 3. Find x^2."}),
+    "key below.csv": (
+        "No,Question\n1,Add.\n2,Halve.\n,Total\nAnswer key,\n1,5\n2,4\n",
+        {"1": "Add.", "2": "Halve."},
+    ),
+    "quiz template.csv": ("Question - max 120 characters,Answer 1\nAdd.,5\n", {"1": "Add."}),
+    "question title.csv": ("ID,Topic,Question Title\n1,Sums,Add.\n", {"1": "Add. Sums"}),
+    "titled mapping.json": (json.dumps({"title": "Kites", "problems": {"4": "Add."}}), {"4": "Add."}),
     "typed down a column.csv": ("Kites\n4. Add.\n5. Halve.\n", {"4": "Add.", "5": "Halve."}),
     "numbers in the text.csv": ("Question\n4. Add.\n5. Halve.\n", {"4": "Add.", "5": "Halve."}),
     "own headers.csv": (
@@ -308,6 +371,11 @@ def test_reads_as_typed(save, name, windows):
     text, expected = CASES[name]
     content = text.replace("\n", " \r\n").encode("utf-16") if windows else text
     assert items_of(save(name, content)) == list(expected.items())
+
+
+def test_slides_without_rules_start_at_their_headings(save):
+    path = save("talk.md", "## Kites\n- why\n## Tails\n1. long\n2. short\n")
+    assert items_of(path, slides=True) == [("1", "Kites - why"), ("2", "Tails 1. long 2. short")]
 
 
 def test_a_folder_of_problems_is_in_number_order(save):

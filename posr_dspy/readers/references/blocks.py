@@ -12,13 +12,22 @@ ASIDE = re.compile(
     r"(?:#+ )?(?:attendees|attendance|present|participants|invitees|apologies|absent|instructions"
     r"|directions|rules|(?:learning |lesson )?(?:objectives?|goals?|outcomes)|materials|resources"
     r"|you will need|vocabulary"
-    r"|reminders?|notes?|action items|pre-?reading|success criteria|next (?:meeting|steps))(?: to \w+)?:?",
+    r"|reminders?|notes?|action items|pre-?reading|success criteria|next (?:meeting|steps)"
+    r"|actions(?: from [\w ]{1,30})?|parking lot)(?: to \w+)?:?",
     re.I,
+)
+FIELD = re.compile(
+    r"(name|date|time|class|period|location|room|chair|attendees|present|teacher|next meeting)\s?:", re.I
 )
 _STAGE = re.compile(
     r"(warm.?up|starter|challenges?|extension|bonus|review|homework|multiple.choice|(short|free) \w{6,8}"
-    r"|(\w+ )?(practice|problems|questions)):?",
+    r"|(\w+ )?(practice|problems|questions)( (with|on) \w+( \w+)?)?):?",
     re.I,
+)
+# `For questions 3 and 4, use the graph` belongs to what follows.
+_LEAD_IN = re.compile(
+    r"(?:(?:For|In) |Use .{0,60} (?:for|to answer) )?(?i:questions|problems|exercises|items) "
+    r"(\d{1,4}) ?(?:[-–,&]|and|to|through) ?\d"
 )
 _ROMAN = re.compile(r"[IVX]{2,4}[.)] ")
 AGENDA = re.compile(r"\bagenda\b|^\W*topics\b|\b(meeting|topics)\b ?($|[-–—:,(\d])", re.I)
@@ -45,6 +54,8 @@ def item_body(lines: list[str], start: int, end: int) -> list[str]:
         if _ROMAN.match(line) and not has_statements:
             break
         if not before and (ASIDE if end == len(lines) else _STAGE).fullmatch(line.strip()):
+            break
+        if (lead_in := _LEAD_IN.match(line.strip())) and lead_in[1] in "".join(lines[end : end + 1])[:20]:
             break
         body.append(line)
     return body

@@ -11,7 +11,8 @@ _FURNITURE = re.compile(
     r"page \d+( ?(of|/) ?\d+)?|[-–] ?\d+ ?[-–]|[-_=*.…\s]{3,}|(©|copyright\b|\(c\) \d{4}).*"
     r"|(please )?turn over\W*|[\[(]\d\d?[\])]"  # the marks for a question
     r"|((student )?(name|date|class|period|score|teacher)[:\s]*[_.…/][_.…/\s]*)+|good luck\W*"
-    r"|end of (test|quiz|paper|worksheet)\W*|(total|score):? ?_+ ?/ ?\d+",
+    r"|end of (test|quiz|paper|worksheet)\W*|(total|score):? ?_+ ?/ ?\d+"
+    r"|\(?total for (question|paper)\b.*|[\w ]{1,40}\(continued\)",
     re.I,
 )
 _KEY = re.compile(
@@ -59,7 +60,7 @@ def without_keys(lines: list[str]) -> list[str]:
                 del kept[heading:]
                 in_key = True
             highest, heading = highest if in_key else max(highest, marker.number), None
-        elif heading is None and not in_key and _is_key_heading(line.strip()[:200]):
+        elif heading is None and not in_key and is_key_heading(line):
             heading = len(kept) if highest or any(map(BULLET.match, kept[-9:])) else None
         if not in_key:
             kept.append(line)
@@ -73,7 +74,8 @@ def without_keys(lines: list[str]) -> list[str]:
     return kept[:heading] if plain and not choices else kept
 
 
-def _is_key_heading(line: str) -> bool:
+def is_key_heading(line: str) -> bool:
     """A sentence may wrap so that a line starts with `solutions to`."""
+    line = line.strip()[:200]
     wrapped = line.endswith("?") or (line[:1].islower() and line.rstrip(":") not in ("answers", "answer key"))
     return bool(_KEY.fullmatch(line)) and not wrapped

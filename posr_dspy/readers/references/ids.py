@@ -8,7 +8,7 @@ ITEM_WORD = (
     r"|exercice|aufgabe|ejercicio|problema|pregunta|prob|ques|qu|qn|ex|no|nr|q|p"
 )
 _DRESSED = re.compile(
-    rf"(?:(?:{ITEM_WORD})[\s._-]*)?[#(\[]?\s*0*(\d+(?:\.\d+)*)(?:[\s.]*\(?([a-z])\)?)?[\s.):\]]*", re.I
+    rf"(?:(?:{ITEM_WORD})[\s._-]*)?[#(\[]?\s*0*(\d+(?:[.-]\d+)*)(?:[\s.]*\(?([a-z])\)?)?[\s.):\]]*", re.I
 )
 
 

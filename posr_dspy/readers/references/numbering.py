@@ -5,29 +5,40 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
+from unicodedata import normalize
 
 from posr_dspy.core.words import STOPWORDS
+from posr_dspy.readers.references.blocks import SECTION
 from posr_dspy.readers.references.ids import ITEM_WORD
 
 Place = Literal["fresh", "unclear", "mid-sentence"]
 
 _NUMBER = (
-    r"(?P<number>\d{1,4}(?:\.\d{1,3}){0,2})(?: ?\((?P<inner>[a-h])\)|(?P<part>[a-h])(?=[.):]|\s+[A-Z]))?"
+    r"(?P<number>\d{1,4}(?:[.-]\d{1,3}){0,2})(?: ?\((?P<inner>[a-h])\)|(?P<part>[a-h])(?=[.):]|\s+[A-Z]))?"
 )
 _STYLES = {
     "word": re.compile(
-        rf"(?:[-*•] )?(?P<word>(?i:{ITEM_WORD})\.? ?(?i:#|no\.? ?)?|# ?){_NUMBER}(?: of \d+\b)?"
-        r"(?:(?P<mark>\.\)|[.):](?!\d)| ?[-–—:] )|\s(?![\s]*[=<>+×÷])|$)"
+        r"(?:[-*•] |[(\[]|(?i:bonus|challenge|extra|practice|review|word) )?"
+        rf"(?P<word>(?i:{ITEM_WORD})\.? ?(?i:#|no\.? ?|(?<=q)-)?|# ?){_NUMBER}(?: of \d+\b)?"
+        r"(?:(?P<mark>\.\)|[.):\]](?!\d)| ?[-–—:] |-(?=[A-Z]))|\s(?![\s]*[=<>+×÷])|$)"
     ),
     "plain": re.compile(
         r"(?P<word>[A-H]?)[(\[]?(?P<number>\d{1,4})"
         r"(?:(?: ?\(|\.(?=.(?:[.)]|\s+[A-Z][a-z])))(?P<inner>[a-h])(?:\)|(?<=\..))"
         r"|(?P<part>[a-hA-H])(?=[.):]))?"
-        r"(?(inner)[.:]?|(?P<mark>\.\)|\.(?![\d.])| ?[)\]]\.?|、|[:/](?=\s\D|$)| ?[-–—] (?=[A-Z][a-z ])))"
+        r"(?(inner)[.:]?|\*{0,2}(?P<mark>\.\)|\.(?![\d.])| \.(?= \D)| ?[)\]]\.?|、"
+        r"|[:/](?=\s\D|\s\d+[a-z]|$)| ?[-–—] (?=[A-Z][a-z ])|-(?=[A-Z][a-z]+ )))"
     ),
     "dotted": re.compile(r"(?P<number>\d{1,2}(?:\.\d{1,2}){1,2})(?P<mark>[.)]?)\s+(?![a-z]{2})"),
+    "dashed": re.compile(
+        r"(?P<number>\d{1,2}-\d{1,3})(?P<part>[a-h])?(?:(?P<mark>[.):])(?:\s+|$)|\t|\s+(?=[A-Z]))"
+    ),
     "bare": re.compile(r"(?P<number>\d{1,3})(?P<part>[a-h])?(?:\t|\s+(?=[A-Z][a-z ])|$)(?!\s*[\d.]+(\t|$))"),
 }
+# A blank for the answer, a box to tick, a star for a hard problem, a rule or an emoji.
+_ORNAMENT = re.compile(
+    r"(?:_{2,}|[-=]{2,}|\*+(?=\S)|[■-➿⬀-⯿\U0001f300-\U0001faff\ufe0f]+(?<![■◦○●▪►➢➤❖◆]))\s*"
+)
 # An item's successor is looked for among this many of the numbered lines after it.
 _REACH = 60
 
@@ -54,22 +65,29 @@ def indent_of(line: str) -> int:
 def marker_in(line: str, at: int = 0, before: str = "") -> Marker | None:
     heading = re.match(r"#{1,7} (?!\d+$)", line)
     text = line[heading.end() if heading else 0 :].lstrip()
+    blank = "_" * text.startswith("__")
+    text = text[ornament.end() :] if (ornament := _ORNAMENT.match(text)) else text
+    if "０" <= text[:1] <= "９" or text[:1] == "（":
+        text = normalize("NFKC", text[:5]) + text[5:]
     if "①" <= text[:1] <= "⑳":
         text = f"{ord(text[0]) - ord('①') + 1}. {text[1:]}"
     for style, pattern in _STYLES.items():
         if not (match := pattern.match(text)):
             continue
         found = match.groupdict("")
+        if "-" in found["number"] and not found["mark"] and re.match("[a-z]{2}", text[match.end() :]):
+            return None  # `Question 1-3 refer to the table`
         prefix = found["word"] if style == "plain" else ""
         if style == "word":
             style = f"word {found['word'][0].lower()}"
+        style = "dotted" if style == "dashed" else style  # 2-1 counts as 2.1 does
         return Marker(
             at,
             f"heading {len(heading[0])}" if heading else style,
             prefix + re.sub(r"^0+(?=\d)", "", found["number"]),
-            (*map(ord, prefix), *map(int, found["number"].split("."))),
+            (*map(ord, prefix), *map(int, re.split("[.-]", found["number"]))),
             found.get("inner") or found.get("part", "").lower(),
-            "(" * text.startswith("(") + found.get("mark", "").strip(),
+            blank + "(" * text.startswith("(") + found.get("mark", "").strip(),
             indent_of(line),
             text[match.end() :].strip(),
             _place(before),
@@ -94,7 +112,7 @@ def item_markers(lines: list[str]) -> list[Marker]:
         outer = [m for m in markers if m.indent == markers[0].indent]
         if len(outer) > 1:
             return [replace(m, label=str(n), number=(n,)) for n, m in enumerate(outer, outer[0].number[-1])]
-    return _shuffled(markers) or _picked(markers) or _best_chain(_without_steps(markers))
+    return _shuffled(markers) or _picked(markers) or _best_chain(_without_steps(markers, lines))
 
 
 def _of_main_style(found: list[Marker]) -> list[Marker]:
@@ -123,6 +141,8 @@ def _of_main_style(found: list[Marker]) -> list[Marker]:
     opens = plain and bare[1:] and bare[0].line < plain[0].line and _step(bare[0], bare[1]) == 1
     if opens and all(m.mark == "()" for m in plain):
         plain = []  # the options of an exam paper, whose own numbers stand bare
+    if plain and _is_within(plain, found):
+        plain = []
     if plain:
         taken = {m.number for m in plain}
         strays = [m for m in found if m.number not in taken and m.style != "dotted"]
@@ -139,6 +159,20 @@ def _of_main_style(found: list[Marker]) -> list[Marker]:
         if any(_step(a, b) == 1 for a, b in pairwise(markers)):
             return markers
     return []
+
+
+def _is_within(plain: list[Marker], found: list[Marker]) -> bool:
+    """Whether `plain` are only the steps of problems numbered `2.1` or `2`, or ends of their sentences."""
+    stray = plain[0].number != (1,) and all(_step(a, b) != 1 for a, b in pairwise(plain))
+    dotted = [m for m in found if m.style == "dotted" and (stray or m.rest.endswith((".", "?", ":")))]
+    bare = [m for m in found if m.style == "bare" and stray]
+    return any(
+        outer[0].line < plain[0].line
+        and _step(outer[0], outer[1]) == 1
+        and (2 * len(plain) < len(outer) or plain[-1].line < outer[-1].line)
+        for outer in (dotted, bare)
+        if outer[1:]
+    )
 
 
 def _steps_from_one(markers: list[Marker], after: int) -> list[Marker]:
@@ -158,7 +192,7 @@ def _step(before: Marker, after: Marker) -> int:
     return -1 if after.number < before.number else 1 if after.number[-1] == 1 else 2
 
 
-def _without_steps(markers: list[Marker]) -> list[Marker]:
+def _without_steps(markers: list[Marker], lines: list[str]) -> list[Marker]:
     """Drop a list within an item: one that is indented, or after which the outer count goes on."""
     kept: list[Marker] = []
     inner_looks: set[tuple[str, int]] = set()
@@ -182,7 +216,10 @@ def _without_steps(markers: list[Marker]) -> list[Marker]:
             optional = unlike and (
                 look in inner_looks or (first.mark == "()" and first.line == outer.line + 1)
             )
-            if goes_on or introduced or optional or first.indent > outer.indent + 1:
+            headed = any(
+                map(SECTION.fullmatch, map(str.strip, lines[max(first.line - 5, outer.line) : first.line]))
+            )
+            if goes_on or introduced or optional or (first.indent > outer.indent + 1 and not headed):
                 inner_looks.add(look)
                 at = end
                 continue

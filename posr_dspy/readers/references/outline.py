@@ -14,9 +14,9 @@ from posr_dspy.readers.references.clutter import clean_lines, without_keys
 from posr_dspy.readers.references.listing import Listing
 from posr_dspy.readers.references.numbering import Marker, indent_of, item_markers
 from posr_dspy.readers.references.parts import TASK, split_parts
+from posr_dspy.readers.references.topics import agenda_section, plain_topics, topics_above
 from posr_dspy.readers.references.unnumbered import (
     bulleted_items,
-    headings_are_topics,
     item_headings,
     lettered_openings,
     outer_bullets,
@@ -24,7 +24,6 @@ from posr_dspy.readers.references.unnumbered import (
 )
 
 _TITLE = re.compile(r"[\w ,&:-]{1,60}")
-_AGENDA_HEADING = re.compile(r"#{2,} (agenda( items)?|items):?", re.I)
 
 
 def read_outline(text: str, kind: str, is_agenda: bool = False) -> Listing:
@@ -34,7 +33,7 @@ def read_outline(text: str, kind: str, is_agenda: bool = False) -> Listing:
         lines = unanswered
         notes.append("the answer key was dropped")
 
-    lines = _agenda_section(lines) or lines
+    lines = agenda_section(lines) or lines
     markers = item_markers(lines)
     top = lines[: min(markers[0].line if markers else 40, 40)]
     is_agenda = is_agenda or any(AGENDA.search(line) for line in top if len(line.split()) < 9)
@@ -43,30 +42,30 @@ def read_outline(text: str, kind: str, is_agenda: bool = False) -> Listing:
         # Numbers that stand under a bullet, with more bullets to come, are that point's details.
         nested = bullets[0] < markers[0].line and (is_agenda or markers[0].line < bullets[-1])
         markers = [] if nested and not follows_aside(lines, bullets[0]) else markers
+    if is_agenda and markers and bullets[1:] and bullets[0] < markers[0].line:
+        markers = [] if follows_aside(lines, markers[0].line) else markers
+    points = [marker.line for marker in markers] or bullets
+    topics = topics_above(lines, points, is_agenda) if points and (is_agenda or not markers) else []
     lettered, headings = lettered_openings(lines), item_headings(lines)
     if lettered and (not markers or (is_agenda and min(lettered) < markers[0].line)):
         items, how = opened_by(lines, lettered), "lettered items"
+    elif topics:
+        items, how = _counted(lines, topics), "topics with their points, counted from 1"
     elif markers:
         items, how = _numbered(lines, markers, notes, split=not is_agenda), "numbered items"
-    elif bullets and not (is_agenda and headings_are_topics(lines, headings)):
+    elif bullets:
         items, how = bulleted_items(lines, bullets), "bullets, counted from 1"
     elif len(headings) > 1:
-        openings = {at: (str(n), lines[at].lstrip("#")) for n, at in enumerate(headings, 1)}
-        items, how = opened_by(lines, openings), "headings, counted from 1"
+        items, how = _counted(lines, headings), "headings, counted from 1"
+    elif topics := plain_topics(lines, is_agenda):
+        items, how = _counted(lines, topics), "topics, counted from 1"
     else:
-        items, how = paragraph_items(lines, is_agenda), "unnumbered paragraphs, counted from 1"
+        items, how = paragraph_items(lines), "unnumbered paragraphs, counted from 1"
     return Listing(f"{kind}, {how}", items, notes)
 
 
-def _agenda_section(lines: list[str]) -> list[str]:
-    """The list under an Agenda heading, in notes that have other sections too."""
-    start = next((at for at, line in enumerate(lines) if _AGENDA_HEADING.fullmatch(line)), None)
-    if start is None:
-        return []
-    level = lines[start].index(" ")
-    ends = (at for at in range(start + 1, len(lines)) if re.match(rf"#{{1,{level}}} ", lines[at]))
-    section = lines[start + 1 : next(ends, None)]
-    return ["Agenda", "", *section] if len(outer_bullets(section)) > 1 or item_markers(section)[1:] else []
+def _counted(lines: list[str], starts: list[int]) -> Items:
+    return opened_by(lines, {at: (str(n), lines[at].lstrip("#")) for n, at in enumerate(starts, 1)})
 
 
 def _numbered(lines: list[str], markers: list[Marker], notes: list[str], split: bool) -> Items:
@@ -146,6 +145,6 @@ def _with_parts(section: list[tuple[Marker, str]], split: bool) -> Items:
         elif marker.part:
             items.append((marker.label + marker.part, f"{stem} {text}"))
         elif not parts[marker.number]:
-            inner = (split and split_parts(text)) or [("", text)]
+            inner = (split and split_parts(text, marker.label)) or [("", text)]
             items += [(marker.label + letter, part) for letter, part in inner]
     return items

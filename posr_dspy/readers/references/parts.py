@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from string import ascii_lowercase, ascii_uppercase
 
 TASK = re.compile(
     r"(?:^|[.:;,] )(?:now |then |hence )?(?:find|solve|calculate|compute|evaluate|simplify|expand"
     r"|factori[sz]e|factor|work out|write|show|prove|explain|describe|determine|draw|sketch|plot|graph"
     r"|estimate|state|give"
-    r"|convert|round|express|complete|compare|list|name|identify|use|add|subtract|multiply|divide|differentiate"
+    r"|convert|change|round|express|complete|compare|list|name|identify|use|add|subtract|multiply|divide|differentiate"
     r"|integrate|rewrite|order|justify|check|what|how|why)\b|\?",
     re.I,
 )
@@ -26,31 +27,55 @@ _LETTER = re.compile(
     r"|(?<=\s)(?<!part )(?<!parts )(?<!and )(?<!in )(?<!to )\(?([a-z])\)",
     re.M,
 )
+# Textbooks print a part's letter in bold, with no mark after it.
+_UNMARKED = re.compile(
+    r"(?:^ {0,40}|(?<=\t)|(?<=  ))\(?([a-h])(?:\)|\t|  | (?=[A-Z][a-z]))(?=.{0,40}[-+×÷=/A-Za-z])", re.M
+)
+_DECIMAL = re.compile(r"^[ \t]{0,40}(\d{1,4}\.\d\d?)[.)]?[ \t]+(?![a-z]{2})(?=.{0,40}[A-Za-z])", re.M)
 
 
-def split_parts(text: str) -> list[tuple[str, str]]:
-    """Each part's letter and text, with the stem before it. Empty if the item is one problem."""
-    counts = [(_LETTER, ascii_lowercase), (_LETTER, ascii_uppercase), (_ROMAN, _ROMANS)]
+def split_parts(text: str, number: str = "") -> list[tuple[str, str]]:
+    """What each part adds to the id (`a`, or `.1` under `number`), and its text with the stem before it.
+
+    Empty if the item is one problem.
+    """
+    counts = [
+        (_LETTER, ascii_lowercase),
+        (_LETTER, ascii_uppercase),
+        (_ROMAN, _ROMANS),
+        (_UNMARKED, ascii_lowercase),
+        (_DECIMAL, [f"{number}.{n}" for n in range(1, 27)]),
+    ]
     runs = [run for pattern, labels in counts if len(run := _counting(pattern, labels, text)) > 1]
     if not runs:
         return []
-    letters = min(runs, key=lambda run: run[0].start())
+    letters = min(runs, key=lambda run: run[0].start(run[0].lastindex or 0))
     stem = text[: letters[0].start()].strip()
-    ends = [match.start() for match in letters[1:]] + [len(text)]
-    parts = [text[match.end() : end].strip() for match, end in zip(letters, ends, strict=True)]
+    ends = dict(pairwise([*sorted(match.start() for match in letters), len(text)]))
+    parts = [text[match.end() : ends[match.start()]].strip() for match in letters]
     # Capitals mostly mark options, and Roman numerals statements.
     if not _are_parts(
         " ".join(stem.split()), parts, doubtful=letters[0][0].isupper() or letters[0].re is _ROMAN
     ):
         return []
-    return [(_label(match).lower(), f"{stem} {part}") for match, part in zip(letters, parts, strict=True)]
+    labels = [_label(match).lower().removeprefix(number) for match in letters]
+    return [(label, f"{stem} {part}") for label, part in zip(labels, parts, strict=True)]
 
 
 def _counting(pattern: re.Pattern[str], labels: Sequence[str], text: str) -> list[re.Match[str]]:
-    run: list[re.Match[str]] = []
-    for match in pattern.finditer(text):
-        if len(run) < len(labels) and _label(match) == labels[len(run)]:
-            run.append(match)
+    found, run = list(pattern.finditer(text)), list[re.Match[str]]()
+    for label in labels:
+        same = [match for match in found if _label(match) == label]
+        later = [match for match in same if not run or match.start() > run[-1].start()]
+        # Parts in two columns come as a, c, b, d.
+        beside = [
+            match
+            for match in same
+            if run and match.start() > run[0].start() and text.endswith(("\t", "  "), 0, match.start())
+        ]
+        if not (later or beside):
+            break
+        run.append((later or beside)[0])
     return run
 
 
@@ -62,6 +87,8 @@ def _are_parts(stem: str, parts: list[str], doubtful: bool) -> bool:
     tasks = sum(bool(TASK.search(" ".join(part.split()))) for part in parts)
     if _CHOICE.search(stem) and not any("?" in part for part in parts):
         return False
+    if re.search(r"\beach of (the following|these)\b[^.?]{0,80}[.?]?$", stem) and not doubtful:
+        return True
     if doubtful or "?" in stem:
         return tasks == len(parts) and (not stem.endswith("?") or any("?" in part for part in parts))
     # A stem that only sets the scene leaves the asking to its parts.

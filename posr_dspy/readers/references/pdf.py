@@ -1,10 +1,15 @@
 """The text of a PDF with its place on the page. Pages that are only pictures go through OCR."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from posr_dspy.readers import limits
+from posr_dspy.readers.equations import SYMBOLS
 from posr_dspy.readers.files import parsing, read_bytes
+from posr_dspy.readers.references.fractions import with_fractions
 from posr_dspy.readers.references.layout import Page, Piece
 from posr_dspy.readers.references.ocr import can_read_pictures, read_picture
 
@@ -45,38 +50,52 @@ def _is_picture(page: Any, typed: Page) -> bool:
 
 
 def _typed(page: Any, path: Path) -> Page:
-    from pypdfium2.raw import FPDFText_GetUnicode
+    from pypdfium2.raw import FPDF_PAGEOBJ_PATH, FPDFText_GetUnicode
 
     x0, y0, x1, y1 = page.get_bbox()
     turns = page.get_rotation() // 90
-    text = page.get_textpage()
-    limits.PAGE_CHARACTERS.check(text.count_chars(), path)
-    pieces: list[Piece] = []
-    spaced = was_raised = False
-    for index in range(text.count_chars()):
-        code = FPDFText_GetUnicode(text, index)
-        # PDFium marks a hyphen at the end of a line with a control character.
-        char = "-" if code in (2, 0xFFFE) else chr(code)
-        if char.isspace() or code < 2:
-            spaced = True
-            continue
-        left, bottom, right, top = text.get_charbox(index, loose=True)
+
+    def placed(text: str, left: float, bottom: float, right: float, top: float) -> Piece:
         box, width, height = (left - x0, y1 - top, right - x0, y1 - bottom), x1 - x0, y1 - y0
         for _ in range(turns):
             box, width, height = (height - box[3], box[0], height - box[1], box[2]), height, width
-        new, last = Piece(char, *box), pieces[-1] if pieces else None
+        return Piece(text, *box)
+
+    text = page.get_textpage()
+    limits.PAGE_CHARACTERS.check(text.count_chars(), path)
+    chars, space = [], ""
+    for index in range(text.count_chars()):
+        code = FPDFText_GetUnicode(text, index)
+        # PDFium marks a hyphen at the end of a line with a control character.
+        char = "-" if code in (2, 0xFFFE) else SYMBOLS.get(code, chr(code))
+        if char.isspace() or code < 2:
+            space = " "
+        else:
+            chars.append(placed(space + char, *text.get_charbox(index, loose=True)))
+            space = ""
+    drawn = (placed("", *shape.get_bounds()) for shape in page.get_objects([FPDF_PAGEOBJ_PATH]))
+    rules = [shape for shape in drawn if shape.height < 3]
+    return Page(page.get_width(), page.get_height(), _runs(with_fractions(chars, rules)))
+
+
+def _runs(chars: Iterable[Piece]) -> list[Piece]:
+    pieces: list[Piece] = []
+    was_raised = False
+    for new in chars:
+        last = pieces[-1] if pieces else None
         if last and new.top < last.bottom and new.bottom > last.top and _adjoins(last, new):
             raised = new.height < 0.9 * last.height and new.bottom < last.bottom - 0.25 * last.height
-            last.text += ("^" if raised and not was_raised and char.isdigit() else " " * spaced) + char
+            power = raised and not was_raised and new.text.strip().isdigit()
+            last.text += f"^{new.text.strip()}" if power else new.text
             was_raised = raised
             last.right = max(last.right, new.right)
         else:
             pieces.append(new)
-        spaced = False
     for piece in pieces:
-        # Characters beyond the basic plane, such as an italic x, may come in two halves.
-        piece.text = piece.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return Page(page.get_width(), page.get_height(), pieces)
+        # An equation's italic x is a character of its own, which may come in two halves.
+        whole = piece.text.strip().encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        piece.text = re.sub("[\U0001d400-\U0001d7ff]", lambda letter: normalize("NFKC", letter[0]), whole)
+    return pieces
 
 
 def _adjoins(last: Piece, new: Piece) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from posr_dspy.readers import limits
 from posr_dspy.readers.equations import FALLBACK, MATH, equation_text
 from posr_dspy.readers.files import office_file
+from posr_dspy.readers.word import letter, roman
 
 _A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 _P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
@@ -54,7 +55,7 @@ def _purpose(shape: Any) -> str:
 
 
 def _lines(shape: Any) -> Iterator[str]:
-    count = 0
+    counts: dict[int, int] = {}
     for paragraph in shape.iter(_A + "p"):
         text = "".join(
             equation_text(node)
@@ -64,8 +65,13 @@ def _lines(shape: Any) -> Iterator[str]:
             else node.text or ""
             for node in paragraph.iter(_A + "t", _A + "br", MATH + "oMath")
         )
+        setting = paragraph.find(_A + "pPr")
+        level = 0 if setting is None else min(int(setting.get("lvl", 0)), 8)
         counted = paragraph.find(f"{_A}pPr/{_A}buAutoNum")
-        if text and counted is not None and counted.get("type", "").startswith("arabic"):
-            text = f"{int(counted.get('startAt', 1)) + count}. {text}"
-            count += 1
-        yield text
+        if text and counted is not None:
+            counts = {outer: count for outer, count in counts.items() if outer <= level}
+            count = counts[level] = counts.get(level, int(counted.get("startAt", 1)) - 1) + 1
+            style = counted.get("type", "")
+            label = letter(count) if "alpha" in style else roman(count) if "roman" in style else str(count)
+            text = f"{label.lower() if 'Lc' in style else label}. {text}"
+        yield "    " * level + text

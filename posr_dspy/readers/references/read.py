@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -19,6 +20,7 @@ from posr_dspy.readers.references.outline import read_outline
 from posr_dspy.readers.references.pdf import pdf_pages
 from posr_dspy.readers.references.powerpoint import Slide, powerpoint_slides
 from posr_dspy.readers.references.tabular import read_item_table
+from posr_dspy.readers.references.unnumbered import item_headings
 from posr_dspy.readers.tables import TABLE_SUFFIXES
 from posr_dspy.readers.transcripts.text import is_talk
 
@@ -82,12 +84,22 @@ def _file(path: Path, slides: bool) -> Listing:
     if is_talk(text):
         raise InputError.at(path, "it is a transcript, not a list of items", "Give the worksheet here")
     kind = {".docx": "Word", ".md": "Markdown"}.get(suffix, "text")
-    # Marp, reveal.js and pandoc part their slides with a rule.
-    if slides and len(texts := re.split(r"\n---+[ \t]*\n|\f", text.strip())) > 1:
+    if slides and len(texts := _slide_texts(text)) > 1:
         return _deck(
             [Slide(n, re.sub(r"(?m)^#+ ", "", text)) for n, text in enumerate(texts, 1)], kind, slides
         )
     return read_outline(text, kind, is_agenda)
+
+
+def _slide_texts(text: str) -> list[str]:
+    """Marp, reveal.js and pandoc part their slides with a rule. Failing that, each has a heading."""
+    if len(texts := re.split(r"\n---+[ \t]*\n|\f", text.strip())) > 1:
+        return texts
+    lines = text.split("\n")
+    starts = item_headings(lines)
+    if any(marker_in(lines[at]) for at in starts):
+        return []  # they have numbers of their own
+    return ["\n".join(lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
 
 
 def _look_like_slides(pages: list[Page]) -> bool:

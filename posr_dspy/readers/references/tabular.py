@@ -9,6 +9,7 @@ from posr_dspy.core.errors import InputError
 from posr_dspy.readers import grids
 from posr_dspy.readers.files import read_text
 from posr_dspy.readers.references.blocks import SECTION
+from posr_dspy.readers.references.clutter import is_key_heading
 from posr_dspy.readers.references.ids import bare_id
 from posr_dspy.readers.references.listing import Listing
 from posr_dspy.readers.references.numbering import marker_in
@@ -29,12 +30,13 @@ _IDS = """
     """.split()  # noqa: SIM905
 _TEXTS = """
     text question_text problem_text item_text q_string question problem prompt stem statement exercise task
-    agenda_item topic title item slide description content body details questions problems frage aufgabe
+    question_title question_description problem_description agenda_item topic title item slide description
+    content body details questions problems frage aufgabe activity
     """.split()  # noqa: SIM905
 HEADERS = _IDS + _TEXTS
 _MORE = re.compile(r"(option|choice)s?\w?|[a-e]|title|topic|description|details|content|body")
 _WORDED = re.compile(r"(question|problem|task|item|exercise)(statement|stem|prompt|wording|body)")
-_ID = re.compile(r"[A-Z]?\d{1,4}(\.\d+)*[a-z]?")
+_ID = re.compile(r"[A-Z]?\d{1,4}([.-]\d+)*[a-z]?")
 
 
 def read_item_table(path: Path) -> Listing:
@@ -66,6 +68,8 @@ def _flattened(record: Any) -> list[Any]:
         return [record]
     for name in ("questions", "problems", "exercises", "parts", "subparts"):
         inner = record.get(name)
+        if isinstance(inner, dict) and "parts" not in name:
+            inner = _as_records([inner])
         if not (isinstance(inner, list) and inner):
             continue
         rows = [row if isinstance(row, dict) else {"text": row} for row in inner]
@@ -87,6 +91,11 @@ def _key(record: dict[str, Any], names: list[str]) -> str:
 
 def _with_header(grid: grids.Grid, path: Path) -> grids.Grid:
     """Numbers down the first column, with text beside them, need no header."""
+    for at, row in enumerate(grid[:20]):
+        # The templates of quiz tools explain themselves: `Question - max 120 characters`.
+        header = ["question" if re.match(r"(?i)question ?[-–(]", cell) else cell for cell in row]
+        if "question" in header and any(row[1:]):
+            return [*grid[:at], header, *grid[at + 1 :]]
     first = next((at for at, row in enumerate(grid) if row[1:] and _ID.fullmatch(bare_id(row[0]))), None)
     rows = [] if first is None else [row for row in grid[first:] if "".join(row).strip()]
     if not rows or not all(not row[0].strip() or _ID.fullmatch(bare_id(row[0])) for row in rows):
@@ -144,6 +153,17 @@ def _not_items(sheet: Sheet) -> InputError:
 
 
 def _with_ids(sheet: Sheet, written: list[str], bodies: list[str]) -> list[tuple[str, str]]:
+    # An answer key below the items is headed by a row of its own, and counts from the start again.
+    keys = (
+        row
+        for row, (cell, body) in enumerate(zip(written, bodies, strict=True))
+        if row
+        and not (cell and body)
+        and is_key_heading(cell or body)
+        and written[0] in written[row : row + 3]
+    )
+    end = next(keys, None)
+    written, bodies = written[:end], bodies[:end]
     # P1 and Q1 on one sheet need their letters.
     shorten = len({bare_id(cell) for cell in written}) == len(set(written))
     part_column = sheet.find("part", "subpart")
@@ -168,7 +188,7 @@ def _with_ids(sheet: Sheet, written: list[str], bodies: list[str]) -> list[tuple
                 )
                 raise sheet.error(row, problem, "Give each item an id of its own")
             items[last] = []
-        if last and (cell or part or not SECTION.fullmatch(body)):
+        if last and (cell or part or not (SECTION.fullmatch(body) or body.lower() == "total")):
             items[last].append(body)
     # A row with parts below it is their stem.
     stems = {

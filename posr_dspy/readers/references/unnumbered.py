@@ -8,30 +8,45 @@ from string import ascii_lowercase, ascii_uppercase
 from posr_dspy.readers.references.blocks import (
     AGENDA,
     ASIDE,
+    FIELD,
     Items,
     follows_aside,
     is_heading,
     item_body,
 )
 from posr_dspy.readers.references.ids import ITEM_WORD
-from posr_dspy.readers.references.numbering import indent_of
+from posr_dspy.readers.references.numbering import indent_of, marker_in
 from posr_dspy.readers.references.parts import TASK
 from posr_dspy.readers.word import roman
 
-BULLET = re.compile(r"(\s*)(?:[-*+–o] +|[-*+–o]\t|[•◦▪‣●○■□☐·\uf0b7\uf0a7]\s*)(?:\[[ xX]\] )?(?=\S)")
-_TIMED = re.compile(r"\d\d?[:.]\d\d\b.*[A-Za-z]{3}")
-_TABLE_HEAD = re.compile(r"(\w[\w ]{0,20}\t){0,3}(topic|(agenda )?item)s?(\t\w[\w ]{0,20}){0,4}", re.I)
-_FIELD = re.compile(r"(name|date|time|class|period|location|room|chair|attendees|present|teacher)\s?:", re.I)
+BULLET = re.compile(
+    r"(\s*)(?:[-*+–o] +|[-*+–o]\t|-(?=[A-Za-z][a-z]{2})|[•◦▪‣●○■□☐·➢➤►→❖◆✓\uf076\uf0a7\uf0b7\uf0d8\uf0fc]\s*)"
+    r"(?:\[[ xX]\] )?(?=\S)"
+)
+LETTERED = re.compile(r"\(?([A-Ea-e]|[IVX]{1,4})[.)]")
+
+
+def unbulleted(line: str) -> str:
+    return line[bullet.end() :] if (bullet := BULLET.match(line)) else line
+
+
+def sets_task(text: str) -> bool:
+    return bool(TASK.search(unbulleted(text)) or re.search(r"\d ?[-+×÷=] ?\d", text))
 
 
 def lettered_openings(lines: list[str]) -> dict[int, tuple[str, str]]:
-    """Unindented lines that count I, II, III or A, B, C, unless they answer the question above."""
+    """The outermost lines that count I, II, III or A, B, C, unless they answer the question above."""
+    listed = (
+        line for line in lines if LETTERED.match(line.lstrip()) or BULLET.match(line) or marker_in(line)
+    )
+    indent = indent_of(next(listed, ""))
     for labels in (map(roman, range(1, 40)), iter(ascii_uppercase), iter(ascii_lowercase)):
         openings = {}
         label = next(labels)
         for at, line in enumerate(lines):
             if match := re.match(
-                rf"(?:#+ )?(?:\(?{label}[.)]\s+|(?i:{ITEM_WORD}) {label}(?:[.):]\s*|$))", line
+                rf"\s{{0,{indent}}}(?:#+ )?(?:\(?{label}[.)]\s+|(?i:{ITEM_WORD}) {label}(?:[.):]\s*|$))",
+                line,
             ):
                 openings[at] = label, line[match.end() :]
                 label = next(labels, "\0")
@@ -45,7 +60,7 @@ def outer_bullets(lines: list[str]) -> list[int]:
     groups: list[list[int]] = [[]]
     for at, line in enumerate(lines):
         if bullet := BULLET.match(line):
-            if groups[-1] or not _FIELD.match(line, bullet.end()):
+            if groups[-1] or not FIELD.match(line, bullet.end()):
                 groups[-1].append(at)
         elif (
             line
@@ -75,12 +90,7 @@ def bulleted_items(lines: list[str], bullets: list[int]) -> Items:
             if line and not before and not indent_of(line) and not TASK.search(line):
                 break
             texts.append(line)
-        items.append(
-            (
-                str(number),
-                "\n".join(line[m.end() :] if (m := BULLET.match(line)) else line for line in texts),
-            )
-        )
+        items.append((str(number), "\n".join(map(unbulleted, texts))))
     return items
 
 
@@ -94,43 +104,18 @@ def item_headings(lines: list[str]) -> list[int]:
     return [at for at, level in levels.items() if level == repeated]
 
 
-def headings_are_topics(lines: list[str], headings: list[int]) -> bool:
-    """An agenda either lists its topics under one heading, or gives each a heading with points below."""
-    return (
-        len(headings) > 2
-        and not any(AGENDA.search(lines[at]) for at in headings)
-        and not all(
-            any(map(BULLET.match, lines[start:end])) for start, end in pairwise([*headings, len(lines)])
-        )
-    )
-
-
-def paragraph_items(lines: list[str], is_agenda: bool) -> Items:
-    """With no marks to go by, take only what is plainly a list of tasks or of topics."""
+def paragraph_items(lines: list[str]) -> Items:
+    """With no marks to go by, take only what is plainly a list of tasks."""
     lines = [
-        "" if _FIELD.match(line) or (is_heading(line) and not line.endswith((".", "?"))) else line.strip()
+        "" if FIELD.match(line) or (is_heading(line) and not line.endswith((".", "?"))) else line.strip()
         for line in lines
     ]
     blocks = [block for block in re.split(r"\n{2,}", "\n".join(lines).strip()) if block]
     rows = list(filter(None, lines))
-    if sum(bool(TASK.search(block)) for block in blocks) < 2 and len(rows) > len(blocks):
-        blocks = (
-            rows
-            if len(blocks) == 1 or is_agenda or sum(bool(TASK.search(row)) for row in rows) > 1
-            else blocks
-        )
-    tasks = [
-        at for at, block in enumerate(blocks) if TASK.search(block) or re.search(r"\d ?[-+×÷=] ?\d", block)
-    ]
-    timed = [at for at, row in enumerate(rows) if _TIMED.match(row)]
-    if len(timed) > 1 and (is_agenda or not tasks):
-        blocks = ["\n".join(rows[start:end]) for start, end in pairwise([*timed, len(rows)])]
-    elif tasks and not is_agenda and 2 * len(tasks) >= len(blocks):
-        blocks = blocks[tasks[0] :]
-    elif is_agenda or (len(rows) > 2 and all(len(row.split()) < 13 and row[-1] not in ".:" for row in rows)):
-        titles = [at + 1 for at, row in enumerate(rows[:6]) if AGENDA.search(row)]
-        title = max((n for n in titles if n == 1 or "meeting" not in rows[n - 1].lower()), default=0)
-        blocks = [row for row in rows[title:] if not _TABLE_HEAD.fullmatch(row)]
-    else:
-        blocks = []
+    if sum(bool(TASK.search(block)) for block in blocks) < 2 and (
+        len(blocks) == 1 or sum(bool(TASK.search(row)) for row in rows) > 1
+    ):
+        blocks = rows
+    tasks = [at for at, block in enumerate(blocks) if sets_task(block)]
+    blocks = blocks[tasks[0] :] if tasks and 2 * len(tasks) >= len(blocks) else []
     return [(str(number), block) for number, block in enumerate(blocks, 1)]
