@@ -5,7 +5,7 @@ import io
 import json
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date, time, timedelta
 from itertools import islice
 from pathlib import Path
@@ -48,7 +48,7 @@ def delimited(text: str, separator: str, source: str) -> Grid:
     # Whisper writes tab-separated text with no quoting: its quotation marks were spoken.
     if separator == "\t" and '"' in text and not text.startswith('"'):
         raw = _unquoted(text)
-        regular = len({len(row) for row in raw if any(row)}) == 1
+        regular = len({len(row) for row in raw if any(map(str.strip, row))}) == 1
         swallowed = any(re.search(r"\n[\d.:]+\t", cell) for row in grid for cell in row)
         if regular and (swallowed or (raw[0] == ["start", "end", "text"] and '""' not in text)):
             return raw
@@ -96,8 +96,11 @@ def _shown(cell: Any) -> str:
     return as_text(value)
 
 
-def json_records(text: str, path: Path) -> Any:
-    """The rows in JSON or JSON Lines: a list, the main list in an object, or pandas' columns."""
+def json_records(text: str, path: Path, fit: Callable[[list[str]], int] = lambda _: 0) -> Any:
+    """The rows in JSON or JSON Lines: a list, the main list in an object, or pandas' columns.
+
+    The main list is the one whose keys `fit` best, and then the longest.
+    """
     try:
         try:
             value = json.loads(text, parse_int=str)
@@ -108,7 +111,7 @@ def json_records(text: str, path: Path) -> Any:
     except (json.JSONDecodeError, RecursionError) as error:
         place = f"line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise InputError.at(path, "it is not valid JSON", "Export it again", place) from None
-    records = _records(value)
+    records = _records(value, fit)
     return [_with_times(record) for record in records] if isinstance(records, list) else records
 
 
@@ -121,7 +124,7 @@ def _with_times(record: Any) -> Any:
     )
 
 
-def _records(value: Any) -> Any:
+def _records(value: Any, fit: Callable[[list[str]], int]) -> Any:
     if not isinstance(value, dict):
         return value
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
@@ -131,13 +134,13 @@ def _records(value: Any) -> Any:
         ]
     inner = [part for part in value.values() if isinstance(part, dict)]
     lists = [
-        (not re.search("word|token|speaker|participant", key, re.I), len(part), part)
+        (not re.search("word|token|speaker|participant", key, re.I), fit(list(part[0])), len(part), part)
         for holder in [value, *inner]
         for key, part in holder.items()
         if isinstance(part, list) and part and isinstance(part[0], dict)
     ]
     if lists:
-        return max(lists, key=lambda found: found[:2])[2]
+        return max(lists, key=lambda found: found[:3])[3]
     if len(texts := [part for part in value.values() if isinstance(part, list)]) == 1 and len(value) > 1:
         return texts[0]
     columns = {key: dict(enumerate(part)) if isinstance(part, list) else part for key, part in value.items()}

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from posr_dspy.core.words import STOPWORDS
@@ -13,13 +13,17 @@ from posr_dspy.readers.tables import column_key
 from posr_dspy.readers.transcripts.draft import Draft
 
 _LETTERS = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[a-zA-Z]{2,20}){1,3}")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]{2,}")
 # The parts of a display name that name nobody.
 _GENERIC = (TUTOR_WORDS | STUDENT_WORDS) | frozenset(
     """
-    she her hers him his they them their guest host cohost external unverified unknown speaker user
+    she her hers he him his they them their guest host cohost external unverified unknown speaker user
     multiple audio shared by and the of ss iphone ipad phone android galaxy laptop macbook chromebook pc
     participant zoom period room class grade year group math maths school com org edu net gmail
+    theirs ze zir xe xem any all pronouns algebra geometry calculus science table section block team staff
+    presentation mum mom dad
     """.split()  # noqa: SIM905
 )
 # Names that are everyday words as well. These go only when written with a capital.
@@ -30,8 +34,9 @@ _ALSO_WORDS = STOPWORDS | frozenset(
     """.split()  # noqa: SIM905
 )
 _PERSON_COLUMN = re.compile(
-    r"(tutor|teacher|instructor|coach|student|learner|pupil|speaker|participant|user|sender|recipient|host)"
-    r"(name|fullname|firstname|lastname|email)?|(first|last|full|display)?name|email"
+    r"(tutor|teacher|instructor|coach|student|learner|pupil|speaker|participant|user|sender|recipient|host"
+    r"|child|parent|guardian|observer|mentor|tutee)s?((first|last|full|display|user)?names?|email)?"
+    r"|(first|last|full|display|sur|nick)?name|email(address)?"
 )
 
 
@@ -100,25 +105,39 @@ class _Scrubber:
         self.unspaced = [part for part in self.stand_ins if _UNSPACED.fullmatch(part)]
 
     def __call__(self, text: str) -> str:
+        if "@" in text:
+            text = _EMAIL.sub("Person", text)
         for part in self.unspaced:
             text = text.replace(part, f" {self.stand_ins[part]} ")
         pieces, done, last = [], 0, ""
-        for word in _LETTERS.finditer(text):
-            key = _fold(word[0])
+        for start, word in self._words(text):
+            key = _fold(word)
             stand_in = self.stand_ins.get(key)
-            if stand_in and not (key in _ALSO_WORDS and word[0].islower()):
-                between = text[done : word.start()]
+            if stand_in and not (key in _ALSO_WORDS and word.islower()):
+                between = text[done:start]
+                if between.endswith(("'", "’")):
+                    between = re.sub(r"\b[DO].$", "", between)  # of O'Neil
                 # A first name and a surname are one person.
-                if stand_in != last or between not in (" ", "-", "'", "’", ".", "_"):
+                if stand_in != last or between not in ("", " ", "-", "'", "’", ".", "_"):
                     pieces += [between, stand_in]
-                done, last = word.end(), stand_in
+                done, last = start + len(word), stand_in
         return "".join(pieces) + text[done:]
+
+    def _words(self, text: str) -> Iterator[tuple[int, str]]:
+        """Each word with its position. `@ElmFir` and `MsRowan` are two words, unless known as one."""
+        for word in _LETTERS.finditer(text):
+            whole, start = word[0].islower() or _fold(word[0]) in self.stand_ins, word.start()
+            for part in [word[0]] if whole else _HUMP.split(word[0]):
+                yield start, part
+                start += len(part)
 
 
 def _parts(name: str) -> list[str]:
     """The words by which a person may be called: `SamLee99 (he/him)` gives samlee, sam and lee."""
-    name = re.sub(r"\((\w+ ?/ ?)+\w+\)", "", name)
-    found = _LETTERS.findall(name) + _LETTERS.findall(re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", name))
+    words = [word for word in _LETTERS.findall(name) if word.casefold() not in _GENERIC]
+    found = words + [part for word in words for part in _HUMP.split(word)]
+    if words and re.search(r"s ?(?:iphone|ipad|macbook|laptop)", name, re.I):
+        found.append(words[0].removesuffix("s"))  # `Sams iPad`
     return [_fold(word) for word in found if len(word) > 1 and word.casefold() not in _GENERIC]
 
 

@@ -92,7 +92,8 @@ def read_table(path: str | Path, expect: Collection[str] = ()) -> Sheet:
     """
     path = Path(path)
     if path.suffix.lower() in JSON_SUFFIXES:
-        return table_of_records(grids.json_records(read_text(path), path), str(path))
+        records = grids.json_records(read_text(path), path, lambda keys: find_header([keys], expect)[0][0])
+        return table_of_records(records, str(path))
     return table_of_grid(read_grid(path, expect), str(path), expect)
 
 

@@ -92,3 +92,31 @@ def test_names_go_from_lessons_names_and_for_people_who_only_listen(save):
     sources = find_lessons(paths, save("sheet.txt", "1. Add."), ReadOptions(anonymize=True))
     assert sources[0].name.startswith("lesson-") and sources[1].name == "monday"
     assert [source.read().transcript.lines[0].text for source in sources] == ["Hello Person"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "left"),
+    [
+        ("Elm Fir", "@ElmFir, mail efir9@example.org", "@Student A, mail Person"),
+        ("Sams iPad", "Sam?", "Student A?"),
+        ("iPad (Elm/Ash)", "Ash, he is", "Student A, he is"),
+        ("LiWei O'Neil", "Li, Ms O'Neil", "Student A, Ms Student A"),
+        ("Elm | Algebra table 3", "the algebra table", "the algebra table"),
+    ],
+)
+def test_names_as_people_type_them(name, said, left):
+    assert read([("Tutor", said), (name, "Yes")], anonymize=True)[0].text == left
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "Tutor: Kim Rowan\nStudent: Elm Fir\n\nTutor: Hello Elm\nStudent: Hello\n"),
+        ("a.txt", "Participants: Kim Rowan, Elm Fir\nKim Rowan: Hello Elm\n"),
+        ("a.txt", "14:00:00 From Kim Rowan to Elm Fir:\n\tHello Elm\n"),
+        ("a.txt", '00:00:01\tKim:\tHello Elm\n00:00:02\tElm:\tReacted to "Hello Elm" with 👍\n'),
+        ("a.csv", "role,text,Child\ntutor,Hello Elm,Elm\n"),
+    ],
+)
+def test_people_named_outside_the_talk_are_replaced_in_it(save, name, text):
+    assert read_transcript(save(name, text), ReadOptions(anonymize=True)).lines[0].text == "Hello Person"

@@ -199,3 +199,57 @@ def test_limits(save, tmp_path, monkeypatch):
 )
 def test_times_as_other_programs_leave_them(save, text, times):
     assert [line[2:] for line in lines_of(save("talk.csv", text))] == times
+
+
+def test_hours_and_minutes_pass_midnight(save):
+    path = save("talk.csv", "time,text\n23:58,Go\n00:01,Done\n")
+    assert [line[2] for line in lines_of(path)] == [0, 180]
+
+
+def test_hours_or_minutes_are_asked_about_when_nothing_shows_which(save):
+    path = save("talk.csv", "time,text\n14:05,Go\n14:09,Done\n")
+    with pytest.raises(InputError, match=r"time of day, or minutes and seconds.*--time-unit"):
+        lines_of(path)
+    assert [line[2] for line in lines_of(path, time_unit="min")] == [0, 240]
+    assert [line[2] for line in lines_of(path, time_unit="s")] == [845, 849]
+    assert [line[2] for line in lines_of(save("b.csv", "Time (hh:mm),text\n14:05,Go\n14:09,Done\n"))] == [
+        0,
+        240,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "Line,Speaker,Turn,Elapsed time\n1,T,Go,0:01\n2,S,5,0:04\n"),
+        ("a.csv", "Transcript,Speaker(s),Message,Video timestamp\na.xlsx,T,Go,1\na.xlsx,S,5,4\n"),
+        ("a.csv", "sent_from,text,message_time,video_duration\nT,Go,1,60\nS,5,4,60\n"),
+        ("a.csv", "Zeit;Sprecher;Text\n0:01;T;Go\n0:04;S;5\n"),
+        (
+            "a.json",
+            '{"entries": [{"speakerId": "x", "speakerDisplayName": "T", "text": "Go", "startOffset": "0:01"},'
+            '{"speakerId": "y", "speakerDisplayName": "S", "text": "5", "startOffset": "0:04"}],'
+            '"events": [{"id": 1}, {"id": 2}, {"id": 3}]}',
+        ),
+    ],
+)
+def test_the_right_columns_are_chosen(save, name, text):
+    assert lines_of(save(name, text)) == [("T", "Go", 1, None), ("S", "5", 4, None)]
+
+
+def test_line_numbers_are_not_taken_for_the_talk(save):
+    with pytest.raises(InputError, match="--text-column"):
+        lines_of(save("talk.csv", "Line,Speaker,Quoi\n1,T,Go\n2,S,5\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "talk"),
+    [
+        ("text\nRowan: Go\nElm: 5\nRowan: Yes\n", [("Rowan", "Go"), ("Elm", "5"), ("Rowan", "Yes")]),
+        ("speaker,text\nNa,Go\nNA,5\n", [("Na", "Go"), (None, "5")]),
+        ('start\tend\ttext\n0\t1\t"Go\n  \n1\t2\ton"\n', [(None, '"Go'), (None, 'on"')]),
+    ],
+    ids=["names in the text", "missing speaker", "Whisper with a blank line"],
+)
+def test_speakers_and_talk(save, text, talk):
+    assert [line[:2] for line in lines_of(save("talk.csv", text))] == talk

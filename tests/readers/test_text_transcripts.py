@@ -273,8 +273,145 @@ CASES = {
             "name over time": "{0}\n00:0{1}\n{2}\n\n",
             "name colon time": "{0}: 00:00:0{1}\n{2}\n\n",
             "tabs without a header": "0:0{1}\t{0}\t{2}\n",
+            "webex text": "0:0{1} : {0} : {2}\n",
+            "name, time and text": "{0}  0:0{1}  {2}\n",
+            "name, time and colon": "{0} 00:00:0{1}: {2}\n",
+            "name colon minutes": "{0}: 00:0{1}\n{2}\n\n",
+            "name over time, close": "{0}\n0:0{1}\n{2}\n",
+            "time over name and text": "0:0{1}\n{0}: {2}\n\n",
+            "at sign": "@0:0{1} - {0}\n{2}\n\n",
+            "timecodes": "00;00;0{1};00\n{0}\n{2}\n\n",
+            "listed with times": "- [0:0{1}] {0}: {2}\n",
         }.items()
     },
+    **{
+        f"{name}.txt": (
+            "".join(
+                layout.format(*turn)
+                for turn in [("Rowan", 0, "Go"), ("Elm", 0, "5"), ("Rowan", 0, "So"), ("Elm", 2, "6")]
+            ),
+            [
+                ("Rowan", "Go", 0, None),
+                ("Elm", "5", 0, None),
+                ("Rowan", "So", 0, None),
+                ("Elm", "6", 120, None),
+            ],
+        )
+        for name, layout in {
+            "webex chat": "March 2, 2026    2:0{1} PM    from {0} to everyone:    {2}\n",
+            "copied webex chat": "from {0} to everyone:    2:0{1} PM\n{2}\n",
+            "copied meet chat": "{0}\n2:0{1} PM\n{2}\n",
+            "german zoom chat": "14:0{1}:00 Von {0} an Alle:\n\t{2}\n",
+            "hours and minutes": "[14:0{1}] {0}: {2}\n",
+        }.items()
+    },
+    **{
+        f"{name}.txt": (
+            "Lesson 4: kites\nTeacher: Kim Rowan\nDate: 2 March\n\n"
+            + "".join(
+                layout.format(*turn)
+                for turn in [("Tutor", 1, "Go"), ("Student", 2, "5"), ("Tutor", 3, "Yes")]
+            ),
+            [("Tutor", "Go", None, None), ("Student", "5", None, None), ("Tutor", "Yes", None, None)],
+        )
+        for name, layout in {"fields above": "{0}: {2}\n", "dashes": "{0} - {2}\n"}.items()
+    },
+    **{
+        f"numbered turns {n}.txt": (
+            "{}Rowan: Go\n{}Elm: I have\n12 left\n{}Rowan: Yes\n".format(*map(mark.format, (1, 2, 3))),
+            [
+                ("Rowan", "Go", None, None),
+                ("Elm", "I have 12 left", None, None),
+                ("Rowan", "Yes", None, None),
+            ],
+        )
+        for n, mark in enumerate(["{}. ", "({}) ", "00{}\t", "{} ", "* "])
+    },
+    "webex.vtt": (
+        'WEBVTT\n\n1 "" (0)\n00:00:01.000 --> 00:00:02.000\nHello?\n\n'
+        '2 "Kim Rowan (she/her)" (40961)\n00:00:02.000 --> 00:00:03.000\nElm: your turn.\n\n'
+        '3 "Elm"\n00:00:03.000 --> 00:00:04.000\nElm: 12\n',
+        [(None, "Hello?", 1, 2), ("Kim Rowan (she/her)", "Elm: your turn.", 2, 3), ("Elm", "12", 3, 4)],
+    ),
+    "meet, two voices in a cue.vtt": (
+        "WEBVTT\n\n00:01.000 --> 00:02.000\n(Kim Rowan)\nGo\non.\n-\n \n(Elm Fir)\nIs it\n\n"
+        "00:02.000 --> 00:03.000\n(Elm Fir)\n12\n\n00:03.000 --> 00:04.000\n(Elm Fir)\nor 3\n\n"
+        "00:04.000 --> 00:05.000\nhm\n",
+        [
+            ("Kim Rowan", "Go on.", 1, 2),
+            ("Elm Fir", "Is it", 1, 2),
+            ("Elm Fir", "12", 2, 3),
+            ("Elm Fir", "or 3", 3, 4),
+            (None, "hm", 4, 5),
+        ],
+    ),
+    "cues by the clock.txt": (
+        "14:00:03 --> 14:00:05\nRowan: Go\n\n14:00:09 --> 14:00:10\nElm: 5\n",
+        [("Rowan", "Go", 0, 2), ("Elm", "5", 6, 7)],
+    ),
+    "seconds.txt": (
+        "[0.00 - 4.50] SPEAKER_00: Go\n[4.50 - 6.00] SPEAKER_01: 4\n",
+        [("SPEAKER_00", "Go", 0, 4.5), ("SPEAKER_01", "4", 4.5, 6)],
+    ),
+    "the class answers.txt": (
+        "Class: 4 times 3 is twelve\nTeacher: Why?\nClass: Three fours\n",
+        [
+            ("Class", "4 times 3 is twelve", None, None),
+            ("Teacher", "Why?", None, None),
+            ("Class", "Three fours", None, None),
+        ],
+    ),
+    "audacity.txt": ("0.000000\t4.500000\tGo\n", [(None, "Go", 0, 4.5)]),
+    "copied from teams.txt": (
+        "KR\n\nKim Rowan\n0 minutes 3 seconds0:03\nKim Rowan 0 minutes 3 seconds\nLook.\n"
+        "EF\nElm Fir\n1 minute1:00\nElm Fir 1 minute\nIt takes 5 minutes\nElm Fir 1 hour 2 seconds\nDone\n",
+        [
+            ("Kim Rowan", "Look.", 3, None),
+            ("Elm Fir", "It takes 5 minutes", 60, None),
+            ("Elm Fir", "Done", 3602, None),
+        ],
+    ),
+    "copied from youtube.txt": (
+        "0:033 seconds12 is next\n1:001 minuteso\n1:061 minute, 6 secondshalve it\n",
+        [(None, "12 is next", 3, None), (None, "so", 60, None), (None, "halve it", 66, None)],
+    ),
+    "copied from youtube, in rows.txt": (
+        "0:03\n3 seconds\nadd\n0:11\n11 seconds\n5 seconds\n",
+        [(None, "add", 3, None), (None, "5 seconds", 11, None)],
+    ),
+    "working in a chat.txt": (
+        "Rowan: Find the start, end, time\nBase: 4\nA: 12\nB: 13\nElm: so\n10:15 -> 10:45\nRowan: And?\n"
+        "Elm:\n10:15:00\n",
+        [
+            ("Rowan", "Find the start, end, time Base: 4 A: 12 B: 13", None, None),
+            ("Elm", "so 10:15 -> 10:45", None, None),
+            ("Rowan", "And?", None, None),
+            ("Elm", "10:15:00", None, None),
+        ],
+    ),
+    **{
+        f"{name}.txt": (
+            "".join(f"{speaker}: Yes\n" for speaker in speakers),
+            [(speaker, "Yes", None, None) for speaker in speakers],
+        )
+        for name, speakers in {
+            "names that are words": ["Rowan", "will", "Rowan", "So Young Park", "an tran", "Jo!"],
+            "the whole class": ["Teacher", "Class", "Student 1", "All", "S?"],
+        }.items()
+    },
+    "names where the voice changes.vtt": (
+        "WEBVTT\n\n"
+        + "".join(
+            f"00:0{n}.000 --> 00:0{n}.500\n{text}\n\n"
+            for n, text in enumerate(["Kim Rowan: Go", *["on"] * 8, "Elm Fir: 5"])
+        ),
+        [
+            ("Kim Rowan", "Go", 0, 0.5),
+            *((None, "on", n, n + 0.5) for n in range(1, 9)),
+            ("Elm Fir", "5", 9, 9.5),
+        ],
+    ),
+    "bars.txt": ("time|speaker|text\n0:03|Rowan|Go\n", [("Rowan", "Go", 3, None)]),
     "one line.txt": ("Rowan: Hello.", [("Rowan", "Hello.", None, None)]),
     "unicode text.txt": ("Speaker\tText\tStart\nRowan\tGo, now\t1.5\n", [("Rowan", "Go, now", 1.5, None)]),
 }
@@ -352,6 +489,7 @@ def test_a_table_in_word(tmp_path):
         ("other.vtt", "Some words that are no captions.\n", "no cues"),
         ("broken.srt", "1\n00:00:01,000 --> 00:00:02,000\nHi\n\n2\n00:00:03,000 --> soon\nHo\n", "line 6"),
         ("sheet.txt", "Kites\n1. Find x.\n2. Find y.\n", "looks like a worksheet"),
+        ("tasks.txt", "1. Simplify: x+x\n2. Solve: x=1\n3. Simplify: y+y\n", "looks like a worksheet"),
         ("page.vtt", "<!DOCTYPE html><p>Sign in</p>", "web page"),
         ("sound.txt", bytes(range(256)), "not a text file"),
         ("fake.docx", "Rowan: Hello", "Word document"),

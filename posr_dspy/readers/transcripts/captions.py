@@ -9,12 +9,16 @@ from posr_dspy.core.errors import InputError
 from posr_dspy.readers import limits
 from posr_dspy.readers.transcripts.draft import Draft, Turn
 from posr_dspy.readers.transcripts.prefixes import are_names, split_speakers
+from posr_dspy.readers.transcripts.times import LATEST_OFFSET, from_first
 
-_TIME = r"(?:\d{1,3}:)?\d{1,4}:\d\d?(?:[.,:]\d{1,7})?|\d{1,5}\.\d{1,3}s"
+_TIME = r"(?:\d{1,3}:)?\d{1,4}:\d\d?(?:[.,:]\d{1,7})?"
 _SBV_TIME = r"\d{1,3}:\d\d:\d\d\.\d{3}"
 _TIMING = re.compile(
     rf"\[?({_TIME}) ?[-–—]{{1,3}} ?> ?({_TIME})(?:\](.*)|\s.*)?|({_SBV_TIME}) ?, ?({_SBV_TIME})"
 )
+# Plain seconds, as scripts around Whisper print them and as Audacity saves its labels.
+_SECONDS = re.compile(r"\[?(\d{1,5}\.\d{1,6})s?(?: ?-{1,2}>? ?|\t)(\d{1,5}\.\d{1,6})s?[\]\t]:?(.*)")
+_WEBEX_ID = re.compile(r'\d+ "(.{0,200})"(?: \(\d+\))?')
 _BROKEN_TIMING = re.compile(r"\d+:\d\S{0,12} ?--?>|\S{0,16} ?--> ?\d+:\d+:")
 # Old Teams files pad nothing, not even the milliseconds: 0:0:4.40 is 4.040 s.
 _UNPADDED = re.compile(r"\d:\d[:.]\d")
@@ -35,18 +39,29 @@ class _Cue:
     start: float
     end: float
     lines: list[str]
+    speaker: str = ""
 
 
 def has_cues(lines: list[str]) -> bool:
-    return any(line == "WEBVTT" or _TIMING.fullmatch(line) for line in lines[:60])
+    """Under a few lines of talk, `10:15 -> 10:45` is somebody's working."""
+    top = [line for line in lines[:60] if line]
+    return any(map(_SECONDS.fullmatch, top[:1])) or any(
+        line == "WEBVTT" or (_TIMING.fullmatch(line) and (n < 2 or re.match(r"\[?\d+:\d+[:.,]\d", line)))
+        for n, line in enumerate(top)
+    )
 
 
 def read_captions(lines: list[str], source: str) -> Draft:
     """Read lines that have been stripped of outer space."""
     cues = _without_highlights(_cues(lines, source))
-    is_sbv = not any(">" in line for line in lines[:60] if _TIMING.fullmatch(line))
+    is_sbv = any(match[4] for line in lines[:60] if (match := _TIMING.fullmatch(line)))
     kind = "WebVTT" if any(line.startswith("WEBVTT") for line in lines[:5]) else "SBV" if is_sbv else "SRT"
     draft = Draft(f"{kind} captions", [])
+    if cues and cues[0].start >= LATEST_OFFSET:
+        draft.times = "times of day, counted from the first line"
+        times = from_first([time for cue in cues for time in (cue.start, cue.end)])
+        for n, cue in enumerate(cues):
+            cue.start, cue.end = times[2 * n : 2 * n + 2]
     if _unroll(cues):
         draft.notes.append("the captions roll, so repeated rows were dropped")
     elif empty := sum(not any(cue.lines) for cue in cues):
@@ -65,8 +80,9 @@ def read_captions(lines: list[str], source: str) -> Draft:
 
 def _cues(lines: list[str], source: str) -> list[_Cue]:
     timings = []
+    timing = _SECONDS if _SECONDS.fullmatch(next(filter(None, lines), "")) else _TIMING
     for at, line in enumerate(lines):
-        if match := _TIMING.fullmatch(line):
+        if match := timing.fullmatch(line):
             timings.append((at, match))
         elif _BROKEN_TIMING.match(line):
             remedy = "Write them as 00:01:02.500 --> 00:01:05.000"
@@ -84,10 +100,12 @@ def _cues(lines: list[str], source: str) -> list[_Cue]:
             touches, apart = last == len(body) - 1, last > 0 and not body[last - 1]
             counts_on = counter.isdecimal() and len(counter) < 9 and body[last] == str(int(counter) + 1)
             numbered = counter.isdecimal() and body[last].isdecimal() and (apart or touches)
-            if (touches and apart) or numbered or (counts_on and last > 0) or _GUID.fullmatch(body[last]):
+            is_id = _GUID.fullmatch(body[last]) or _WEBEX_ID.fullmatch(body[last])
+            if (touches and apart) or numbered or (counts_on and last > 0) or is_id:
                 counter = body.pop(last)
         start, end = (_seconds(time, unpadded) for time in (match[1] or match[4], match[2] or match[5]))
-        cues.append(_Cue(start, end, _without_comments(body)))
+        named = _WEBEX_ID.fullmatch(next(filter(None, reversed(lines[max(at - 2, 0) : at])), ""))
+        cues.append(_Cue(start, end, _without_comments(body), named[1] if named else ""))
     return cues
 
 
@@ -101,7 +119,7 @@ def _without_comments(body: list[str]) -> list[str]:
 
 
 def _seconds(time: str, unpadded: bool) -> float:
-    parts = re.split("[:.,]", time.removesuffix("s"))
+    parts = re.split("[:.,]", time)
     fraction = parts.pop() if len(parts) == 4 or re.search("[.,]", time) else "0"
     whole = sum(int(part) * 60**place for place, part in enumerate(reversed(parts)))
     return round(whole + float(f"0.{fraction.zfill(3) if unpadded else fraction}"), 3)
@@ -138,6 +156,11 @@ def _turns(cues: list[_Cue], headed: bool) -> list[Turn]:
     rows = [[line for line in cue.lines if line] for cue in cues]
     if any("<v" in line and _VOICE.search(line) for lines in rows for line in lines):
         spoken = [_voices(lines) for lines in rows]
+    elif any(cue.speaker for cue in cues):
+        spoken = [
+            [(cue.speaker or None, _clean(" ".join(cue.lines)).removeprefix(f"{cue.speaker}: "))]
+            for cue in cues
+        ]
     else:
         spoken = _prefixed(
             [[_clean(line, " ".join(lines)) for line in lines] for lines in _grouped(rows)], headed
@@ -168,10 +191,12 @@ def _voices(lines: list[str]) -> list[tuple[str | None, str]]:
 
 def _prefixed(rows: list[list[str]], headed: bool) -> list[list[tuple[str | None, str]]]:
     firsts = [lines[0] for lines in rows]
-    # Teams' older Word files and Meet's recordings give the name a row of its own.
-    own_row = all(len(lines) > 1 for lines in rows) and are_names(firsts)
-    if own_row and (headed or len(set(firsts)) < len(firsts) or all(row[0] == "(" for row in firsts)):
-        return [[(re.sub(r"^[(\[](.*)[)\]]$", r"\1", lines[0]), " ".join(lines[1:]))] for lines in rows]
+    # Teams' older Word files and Meet's recordings give the name a row of its own, if they know it.
+    above = [lines[0] for lines in rows if len(lines) > 1]
+    bracketed = all(row.startswith("(") for row in above)
+    recur = len(set(above)) < len(above)
+    if 3 * len(above) > 2 * len(rows) and are_names(above) and (headed or bracketed or recur):
+        return [_under_names(lines) for lines in rows]
 
     opened = split_speakers(firsts)
     known = {speaker for speaker, _ in opened}
@@ -186,6 +211,15 @@ def _prefixed(rows: list[list[str]], headed: bool) -> list[list[tuple[str | None
                 parts[-1] = parts[-1][0], f"{parts[-1][1]} {line}"
         spoken.append(parts)
     return spoken
+
+
+def _under_names(lines: list[str]) -> list[tuple[str | None, str]]:
+    """Meet closes one voice with a dash, and opens the next with its name in brackets."""
+    parts = []
+    for part in re.split(r"\n-\n(?=\()", "\n".join(lines)):
+        name, _, text = part.partition("\n")
+        parts.append((re.sub(r"^[(\[](.*)[)\]]$", r"\1", name) or None, text) if text else (None, name))
+    return parts
 
 
 def _clean(text: str, cue: str = "") -> str:

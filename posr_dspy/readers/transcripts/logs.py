@@ -2,36 +2,36 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from posr_dspy.core.errors import InputError
 from posr_dspy.readers.transcripts.draft import Draft, Turn
+from posr_dspy.readers.transcripts.frame import Placed, is_from_meet, without_frame
 from posr_dspy.readers.transcripts.prefixes import are_names, looks_like_name, split_speakers
-from posr_dspy.readers.transcripts.times import CLOCK, DATE, BadTime, parse_times
+from posr_dspy.readers.transcripts.times import CLOCK, DATE, AmbiguousTimes, BadTime, Times, parse_times
 
 PLAIN = "plain lines, without speakers or times"
 
-_WHEN = rf"(?P<start>(?:{DATE},?[ T])?{CLOCK}(?:Z|[+-]\d\d:\d\d(?![:\d]))?)(?: ?[-–] ?(?P<end>{CLOCK}))?"
+_WHEN = (
+    rf"(?P<start>(?:{DATE},?(?:T|\s{{1,4}}))?{CLOCK}(?:Z|[+-]\d\d:\d\d(?![:\d]))?)"
+    rf"(?: ?[-–] ?(?P<end>{CLOCK}))?"
+)
 _NAME = r"(?P<name>[^\s:][^:\t]{0,89}?)"
 _ZOOM_CAPTION = re.compile(rf"\[(?P<name>.{{1,90}})\]\s+{_WHEN}")
+# A chat is saved in the language of the app, whatever that of the lesson.
 _ZOOM_CHAT = re.compile(
-    rf"{_WHEN}\s+From\s+{_NAME}(?:\s{{1,3}}[Tt]o\s[^:]{{1,120}})?\s{{0,3}}:(?:\s(?P<text>.*))?"
+    rf"{_WHEN}\s+(?:[Ff]rom|(?P<translated>Von|De))\s+{_NAME}"
+    r"(?(translated)\s{1,3}(?:an|à|para|a)\s[^:]{1,120}|(?:\s{1,3}[Tt]o\s[^:]{1,120})?)"
+    r"\s{0,3}:(?:\s(?P<text>.*))?"
 )
-_RECIPIENT = re.compile(r"[^A-Za-z]{0,30}From\s.{1,90}\s[Tt]o\s(?P<name>[^:(]{1,90})\((?i:direct|priv)")
-_ZOOM_COPIED_CHAT = re.compile(rf"From {_NAME} [Tt]o [^:]{{1,120}}:? {_WHEN}")
+_ZOOM_COPIED_CHAT = re.compile(rf"[Ff]rom {_NAME} [Tt]o [^:]{{1,120}}:?\s{{1,4}}{_WHEN}")
 _ZOOM_CLOUD_CHAT = re.compile(rf"{_WHEN}\t ?(?P<name>[^\t]{{1,90}}?) ?:(?:\t(?P<text>.*))?")
-_NAME_ABOVE = re.compile(rf"{_NAME}(?:\s{{2,40}}|\t| [|•·] ){_WHEN}")
-_NAME_CLOSE_ABOVE = re.compile(rf"{_NAME}(?: -|,|:(?= \d+:\d\d:))? {_WHEN}")
+_NAME_ABOVE = re.compile(rf"{_NAME}(?:\s{{2,40}}|\t| [|•·—] ){_WHEN}")
+_NAME_CLOSE_ABOVE = re.compile(rf"{_NAME}(?: -|,|:(?= \d\d:))? {_WHEN}")
 _NAME_FIRST = re.compile(rf"{_NAME}:? ?[\[(]{_WHEN}[\])]:?(?P<text>.*)")
-_TIME_FIRST = re.compile(rf"[\[(]?{_WHEN}(?:[\])]:?|:?\s)\s*(?:[-–|] )?(?P<text>\S.*)")
+_NAME_THEN_TIME = re.compile(rf"{_NAME}\s{{1,40}}{_WHEN}(?::\s|:$|\t|  )(?P<text>.*)")
+_TIME_FIRST = re.compile(rf"[\[(@]?{_WHEN}(?:[\])]:?|:?\s)\s*(?:[-–|:] )?(?P<text>\S.*)")
 _TIME_ALONE = re.compile(rf"[\[(]?{_WHEN}[\])]?")
 _MEET_MARKER = re.compile(r"\d\d?:\d\d:\d\d|[\[(]\d\d?:\d\d(:\d\d)?[\])]")
-_MEET_END = re.compile(r"(Meeting|Transcription) ended after \d|This editable transcript was computer gen")
-_TOOL_NOTICE = re.compile(
-    r"Transcribed by https?://otter\.ai\S*"
-    r"|(?P<name>[^:]{2,90}) (?:(?:started|stopped) transcription|(?:joined|left) the meeting)"
-)
-_DATE_LINE = re.compile(rf"[\w ,.]{{6,30}} 20\d\d,? (?:at )?{CLOCK}(?: • {CLOCK})?")
 _REACTION = re.compile(
     r"Reacted to ([\"“].*[\"”] with|.* with \W{1,12}$)|Removed an? (.{1,20} )?reaction from ", re.S
 )
@@ -50,11 +50,12 @@ class _Layout:
 
 _LAYOUTS = [
     _Layout("Zoom saved captions", _ZOOM_CAPTION, time_of_day=True),
-    _Layout("Zoom saved chat", _ZOOM_CHAT, time_of_day=True),
+    _Layout("chat saved from Zoom or Webex", _ZOOM_CHAT, time_of_day=True),
     _Layout("Zoom recording chat", _ZOOM_CLOUD_CHAT),
-    _Layout("chat copied from Zoom", _ZOOM_COPIED_CHAT, time_of_day=True),
+    _Layout("chat copied from Zoom or Webex", _ZOOM_COPIED_CHAT, time_of_day=True),
     _Layout("turns under a name and time, as from Teams or Otter", _NAME_ABOVE),
     _Layout("turns after a name and time", _NAME_FIRST, free_names=False),
+    _Layout("turns after a name and time", _NAME_THEN_TIME, free_names=False),
     _Layout("lines that start with a time", _TIME_FIRST),
     _Layout("turns under a name and time", _NAME_CLOSE_ABOVE, free_names=False),
 ]
@@ -74,20 +75,18 @@ class _Entry:
 def read_log(lines: list[str], source: str) -> Draft:
     """Read lines that have been stripped of outer space."""
     notes = []
-    is_meet = any(_MEET_END.match(line) for line in lines) or (
-        any(line.endswith(" - Transcript") for line in lines[:3]) and "Attendees" in lines[:6]
-    )
-    unframed = _without_frame(lines, is_meet)
+    is_meet = is_from_meet(lines)
+    unframed, people = without_frame(lines, is_meet)
     spoken = _with_names_joined(unframed, lines)
     talk = [(at, line) for at, line in spoken if not _MEET_MARKER.fullmatch(line)]
-    people = _people(lines)
     opened = split_speakers([line for _, line in talk], known=people)
     prefixed = dict(zip((at for at, _ in talk), opened, strict=True))
     named = [speaker for speaker, _ in prefixed.values() if speaker]
     layout, headings = _best_layout(spoken)
 
     time_of_day = False
-    alone = [match for _, line in spoken if (match := _TIME_ALONE.fullmatch(line))]
+    alone = {n: match for n, (_, line) in enumerate(spoken) if (match := _TIME_ALONE.fullmatch(line))}
+    first_name = next((at for at, (speaker, _) in prefixed.items() if speaker), len(lines))
     if headings and not is_meet and len(headings) >= len(named) / (1 if layout is _LAYOUTS[-1] else 2):
         # Zoom's captions without names carry the time of day, and no recording starts an hour in.
         late = layout.heading is _TIME_FIRST and re.match(
@@ -95,13 +94,16 @@ def read_log(lines: list[str], source: str) -> Draft:
         )
         kind, time_of_day = layout.name, layout.time_of_day or bool(late)
         entries = _headed(spoken, headings, lines, layout)
+    elif (
+        len(alone) >= max(2, len(spoken) / 5, len(named))
+        and spoken[min(alone)][0] < first_name
+        and not (is_meet and named)
+    ):
+        kind = "text under times"
+        entries = _headed(spoken, alone, lines, _Layout(kind, _TIME_ALONE))
     elif named and (25 if len(set(named)) > 1 else 4) * len(named) >= len(spoken):
         kind = "Google Meet transcript" if is_meet else "lines that start with a name"
         entries = _named(spoken, prefixed, is_meet)
-    elif len(alone) > 1 and 5 * len(alone) >= len(spoken):
-        kind = "text under times"
-        found = {n: match for n, (_, line) in enumerate(spoken) if (match := _TIME_ALONE.fullmatch(line))}
-        entries = _headed(spoken, found, lines, _Layout(kind, _TIME_ALONE))
     else:
         kind, entries = PLAIN, [_Entry(at, texts=[line]) for at, line in spoken]
 
@@ -118,68 +120,50 @@ def read_log(lines: list[str], source: str) -> Draft:
         notes.append(f"chat reactions dropped: {len(entries) - len(kept)}")
     kept = [(entry, text) for entry, text in kept if text]
 
-    cells = [cell for entry, _ in kept for cell in (entry.start, entry.end)]
-    try:
-        times, reading = parse_times(cells, sum(len(text.split()) for text in texts), time_of_day=time_of_day)
-    except BadTime as error:
-        place = f"line {kept[error.index // 2][0].line + 1}"
-        raise InputError.at(source, "the time cannot be read", "Write it like the others", place) from None
+    times, reading = _times([entry for entry, _ in kept], " ".join(texts), time_of_day, source)
     turns = [
         Turn(text, entry.speaker, times[2 * n], times[2 * n + 1]) for n, (entry, text) in enumerate(kept)
     ]
+    # Somebody who only reacted has no turn, but may be spoken to.
+    people += {entry.speaker or "" for entry in entries} - {turn.speaker for turn in turns}
     return Draft(kind, turns, reading, notes, list(filter(looks_like_name, people)))
 
 
-def _people(lines: list[str]) -> list[str]:
-    filled = [line for line in lines if line]
-    found = [below for line, below in pairwise(filled[:40]) if line.lower() in ("attendees", "speakers")]
-    for line in filled:
-        if match := _TOOL_NOTICE.fullmatch(line) or _RECIPIENT.match(line):
-            found.append(match["name"] or "")
-    return [name for listed in found for name in listed.split(", ")]
+def _times(entries: list[_Entry], talk: str, time_of_day: bool, source: str) -> tuple[Times, str]:
+    cells, words = [cell for entry in entries for cell in (entry.start, entry.end)], len(talk.split())
+    try:
+        return parse_times(cells, words, time_of_day=time_of_day)
+    except AmbiguousTimes:
+        return parse_times(cells, words, "s")  # transcribers count from the start of the recording
+    except BadTime as error:
+        place = f"line {entries[error.index // 2].line + 1}"
+        raise InputError.at(source, "the time cannot be read", "Write it like the others", place) from None
 
 
-def _with_names_joined(spoken: list[tuple[int, str]], lines: list[str]) -> list[tuple[int, str]]:
+def _with_names_joined(spoken: Placed, lines: list[str]) -> Placed:
     """Join a name on a line of its own to the time below it, or else give it its colon."""
+
+    def all_name_somebody(rows: set[int]) -> bool:
+        names = [spoken[n][1] for n in rows]
+        return len(set(names)) < len(names) and are_names(names)
+
+    alone = [bool(_TIME_ALONE.fullmatch(line)) for _, line in spoken]
+    timed = {n for n in range(len(spoken) - 1) if alone[n + 1] and not alone[n]}
+    if 10 * len(timed) >= len(spoken) and not any(alone[:1]) and all_name_somebody(timed):
+        return [
+            (at, f"{line}  {spoken[n + 1][1]}" if n in timed else line)
+            for n, (at, line) in enumerate(spoken)
+            if n - 1 not in timed
+        ]
     above = {n for n, (at, _) in enumerate(spoken[:-1]) if at == 0 or not lines[at - 1]}
-    timed = all(_TIME_ALONE.fullmatch(spoken[n + 1][1]) for n in above)
-    names = [spoken[n][1] for n in above]
-    if len(set(names)) == len(names) or not are_names(names):
-        return spoken
-    if not timed:
+    if all_name_somebody(above):
         return [(at, f"{line}:" if n in above else line) for n, (at, line) in enumerate(spoken)]
-    return [
-        (at, f"{line}  {spoken[n + 1][1]}" if n in above else line)
-        for n, (at, line) in enumerate(spoken)
-        if n - 1 not in above
-    ]
+    return spoken
 
 
-def _without_frame(lines: list[str], is_meet: bool) -> list[tuple[int, str]]:
-    """The filled lines with their positions, less the title block and what the tool itself wrote."""
-    filled = [(at, line) for at, line in enumerate(lines) if line]
-    # Meet's notes may put a whole summary before the transcript.
-    top = filled if is_meet else filled[:8]
-    title = re.compile(r"(\W{0,4}|.* - )transcript:?", re.I)
-    start = max((n + 1 for n, (_, line) in enumerate(top) if title.fullmatch(line[-200:])), default=0)
-    return [
-        (at, line)
-        for n, (at, line) in enumerate(filled[start:], start)
-        if not _is_notice(line, apart=at == 0 or not lines[at - 1])
-        and not (n < 4 and _DATE_LINE.fullmatch(line))
-    ]
-
-
-def _is_notice(line: str, apart: bool) -> bool:
-    """Within a paragraph, `Elm left the meeting` is what somebody said."""
-    notice = _TOOL_NOTICE.fullmatch(line)
-    if notice and notice["name"]:
-        return looks_like_name(notice["name"]) and (apart or line.endswith("transcription"))
-    return bool(notice or _MEET_END.match(line))
-
-
-def _best_layout(spoken: list[tuple[int, str]]) -> tuple[_Layout, dict[int, re.Match[str]]]:
-    timed = [(n, line) for n, (_, line) in enumerate(spoken) if re.search(r"\d:\d\d", line[:160])]
+def _best_layout(spoken: Placed) -> tuple[_Layout, dict[int, re.Match[str]]]:
+    timed = [(n, line) for n, (_, line) in enumerate(spoken) if re.search(r"\d[:;]\d\d", line[:160])]
+    timed = [(n, line) for n, line in timed if not _TIME_ALONE.fullmatch(line)]
     found = {}
     for layout in _LAYOUTS:
         matches = {n: match for n, line in timed if (match := layout.heading.fullmatch(line))}
@@ -200,7 +184,7 @@ def _best_layout(spoken: list[tuple[int, str]]) -> tuple[_Layout, dict[int, re.M
 
 
 def _headed(
-    spoken: list[tuple[int, str]], headings: dict[int, re.Match[str]], lines: list[str], layout: _Layout
+    spoken: Placed, headings: dict[int, re.Match[str]], lines: list[str], layout: _Layout
 ) -> list[_Entry]:
     entries: list[_Entry] = []
     for n, (at, line) in enumerate(spoken):
@@ -234,14 +218,13 @@ def _odd_heading(line: str) -> re.Match[str] | None:
     return close if close and looks_like_name(close["name"]) else _TIME_ALONE.fullmatch(line)
 
 
-def _named(
-    spoken: list[tuple[int, str]], prefixed: dict[int, tuple[str | None, str]], is_meet: bool
-) -> list[_Entry]:
+def _named(spoken: Placed, prefixed: dict[int, tuple[str | None, str]], is_meet: bool) -> list[_Entry]:
     entries: list[_Entry] = []
     marker = "00:00:00" if is_meet else ""
     for at, line in spoken:
         speaker, rest = prefixed.get(at, (None, ""))
-        if at not in prefixed:
+        # Under a name with nothing after it, a time is the answer.
+        if at not in prefixed and (is_meet or not entries or any(entries[-1].texts)):
             marker = line.strip("[]()")
         elif speaker:
             entries.append(_Entry(at, speaker, marker, texts=[rest]))

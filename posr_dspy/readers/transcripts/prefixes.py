@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
 
 from posr_dspy.core.words import STOPWORDS
 from posr_dspy.readers.speakers import STUDENT_WORDS, TUTOR_WORDS, role_in_label
 
 _PREFIX = re.compile(r"(?:>> ?|- )?((?:[^:()\t]|\([^()]{0,40}\)){1,90})[:：\t](?!//)(?!(?<=\d:)\d)\s*")
 _BRACKETED = re.compile(r"(?:>> ?|- )?(\[[^\[\]\n]{1,60}\])\s+(?=\S)")
+_DASHED = re.compile(r"((?i:tutor|teacher|student|speaker)(?: ?\d+| [A-Z])?) [-–—] ")
 # What people say or write before a colon, and what captions put in brackets.
 _NOT_NAMES = frozenset(
     """
@@ -20,6 +22,11 @@ _NOT_NAMES = frozenset(
     correction edit ps btw link page date time title subject topic duration location attendees participants
     speakers keywords name class directions instructions agenda music applause laughter inaudible crosstalk
     good great nice correct exactly sorry wait think notice again here today instead actually perfect
+    hi hello hey thanks thank welcome final practice plan figure diagram table row column graph point line
+    side angle triangle square circle rectangle radius diameter circumference base speed distance cost
+    numerator denominator fraction probability input output top bottom left case one two three four five
+    monday tuesday wednesday thursday friday saturday sunday
+    solve simplify expand factorise factor evaluate calculate find add subtract multiply divide easy hard
     """.split()  # noqa: SIM905
 )
 _PARTICLES = frozenset(["de", "del", "da", "di", "la", "le", "van", "von", "der", "bin", "al", "and", "of"])
@@ -30,6 +37,7 @@ _DEVICE = re.compile(
 _CODE = re.compile(
     rf"\[?({'|'.join(TUTOR_WORDS | STUDENT_WORDS)}|speaker|spk|parent|observer|t|ss?)[ _]?\d*\]?", re.I
 )
+_CHORUS = frozenset(["class", "all", "everyone", "both", "several", "s?"])
 
 
 def looks_like_name(label: str) -> bool:
@@ -59,12 +67,14 @@ def are_names(rows: Sequence[str]) -> bool:
 
 def split_speakers(lines: Sequence[str], known: Iterable[str] = ()) -> list[tuple[str | None, str]]:
     """Each line as (speaker, the rest). Whether a prefix is a name depends on the other lines too."""
-    matches = [_PREFIX.match(line) or _BRACKETED.match(line) for line in lines]
+    matches = [_PREFIX.match(line) or _DASHED.match(line) or _BRACKETED.match(line) for line in lines]
     labels = [match and " ".join(match[1].split()) for match in matches]
     with_colon = {
-        label for label, match in zip(labels, matches, strict=True) if label and match and match.re is _PREFIX
+        label
+        for label, match in zip(labels, matches, strict=True)
+        if label and match and match.re is not _BRACKETED
     }
-    names = _names(Counter(filter(None, labels)), with_colon, len(lines)).union(known)
+    names = _without_options(_names(labels, with_colon), labels).union(known)
     return [
         (_without_brackets(label), line[match.end() :])
         if match and label and label in names
@@ -73,8 +83,15 @@ def split_speakers(lines: Sequence[str], known: Iterable[str] = ()) -> list[tupl
     ]
 
 
-def _names(counts: Counter[str], with_colon: set[str], lines: int) -> set[str]:
+def take_turns(speakers: Iterable[str | None]) -> bool:
+    """Whether somebody speaks again after somebody else, as the headings of a document seldom do."""
+    runs = [speaker for speaker, _ in groupby(filter(None, speakers))]
+    return len(runs) > len(set(runs))
+
+
+def _names(labels: list[str | None], with_colon: set[str]) -> set[str]:
     """The more of the lines open with a name, the less a label needs to show that it is one."""
+    counts, lines = Counter(filter(None, labels)), len(labels)
     likely = {label for label in counts if looks_like_name(label)}
     sure = {label for label in likely if role_in_label(label) or _CODE.fullmatch(label)}
     # `[sighs] well` is no speaker, but `[Elm] well` is where such labels come back.
@@ -82,15 +99,31 @@ def _names(counts: Counter[str], with_colon: set[str], lines: int) -> set[str]:
         likely &= with_colon
     phrases = {label for label in likely if counts[label] == 1 and _is_phrase(label)}
     likely = sure | {label for label in likely - phrases if label in with_colon or label[1].isupper()}
-    named = sum(counts[label] for label in likely)
+    chorus = {label for label in with_colon if sure and label.lower() in _CHORUS}
+    sure |= {label for label in chorus if counts[label] > 1}
+    likely |= sure
     names = sure | {label for label in likely if counts[label] > 2 or (label.isupper() and len(label) > 2)}
+    # A display name can be anything at all, but then it comes back, or no line is without one.
+    no_remarks = set(filter(_is_no_remark, with_colon))
+    short = {label for label in no_remarks if label.count(" ") < 3 and not _is_phrase(label)}
+    odd = {label for label in no_remarks if counts[label] > 2}
+    if counts.total() == lines and take_turns(labels):
+        odd |= short | (phrases if lines > 20 else set())
+    named = sum(counts[label] for label in likely | (odd & short))
     if 4 * named < lines or not (sure or named > len(likely) or 2 * named > lines):
+        # Some captions name a speaker only where the voice changes.
+        full = {label for label in likely if re.fullmatch(r"\w\w+ \w\w+", label) and label.istitle()}
+        names |= full if names or full.intersection(labels[:1]) else set()
         return names & with_colon  # `[STUDENT_1] has it` is a name taken out of the talk
     if sum(bool(_CODE.fullmatch(label)) for label in sure) > 1:
-        return names | {label for label in likely if counts[label] > 1 or " " in label}
-    # A display name can be anything at all, but then it comes back.
-    likely |= {label for label in with_colon if counts[label] > 2 and _is_no_remark(label)}
-    return likely | phrases if named + len(phrases) == lines > 20 else likely
+        return names | chorus | {label for label in likely if counts[label] > 1 or " " in label}
+    return likely | odd
+
+
+def _without_options(names: set[str], labels: list[str | None]) -> set[str]:
+    """Among longer names, an `A:` that always has `B:` under it opens a list of answer options."""
+    under = {below for label, below in pairwise([*labels, None]) if label == "A"}
+    return names - set("ABCDE") if under == {"B"} and names - set("ABCDE") else names
 
 
 def _is_phrase(label: str) -> bool:
@@ -101,7 +134,13 @@ def _is_phrase(label: str) -> bool:
 
 
 def _is_no_remark(label: str) -> bool:
-    return len(label) > 1 and re.split(r"[\W\d]", label.lower())[0] not in _NOT_NAMES
+    """`So Young Park` opens as a remark does, but goes on as a name."""
+    first, *rest = re.split(r"[\W\d]+", label)
+    if re.fullmatch(r"[a-z]|[Qq]? ?[\d.]+|.*[=<>^].*", label):
+        return False
+    return first.lower() not in _NOT_NAMES or any(
+        len(word) > 2 and word.istitle() and looks_like_name(word) for word in rest
+    )
 
 
 def _without_brackets(label: str) -> str:

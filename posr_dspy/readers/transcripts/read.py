@@ -11,7 +11,7 @@ from posr_dspy.core.errors import InputError
 from posr_dspy.core.transcript import Line, Transcript
 from posr_dspy.readers import limits
 from posr_dspy.readers.documents import document_text
-from posr_dspy.readers.grids import sample
+from posr_dspy.readers.grids import Grid, sample
 from posr_dspy.readers.names import replace_names
 from posr_dspy.readers.options import DEFAULTS, ReadOptions
 from posr_dspy.readers.speakers import settle_speakers
@@ -61,11 +61,17 @@ def read_parts(path: Path, options: ReadOptions) -> dict[str, Sheet | Draft]:
     if path.suffix.lower() in (".vtt", ".srt", ".sbv") and not re.search(r"\d:\d|WEBVTT", text):
         raise InputError.at(path, "it holds no cues", "Export the captions again")
     # Excel's "Unicode Text", or a table in a Word or Markdown file.
-    if any(find_header(sample(text, mark), headers)[0][0] > 1 for mark in ",;\t"):
+    if any(_is_table(sample(text, mark), mark, headers) for mark in ",;|\t"):
         return {
             **split_lessons(table_of_grid(split_text(text, str(path), headers), str(path), headers), options)
         }
     return {"": read_running_text(text, str(path))}
+
+
+def _is_table(top: Grid, separator: str, headers: list[str]) -> bool:
+    """`Find the start, end, time` is talk, unless the lines under it have as many commas."""
+    (named, as_wide), at = find_header(top, headers)
+    return named > 1 and (separator == "\t" or 3 * as_wide > 2 * sum(map(any, top[at:])) > 2)
 
 
 def understand(part: Sheet | Draft, options: ReadOptions, source: str) -> Reading:

@@ -11,8 +11,8 @@ from posr_dspy.readers.tables import MISSING, parse_number
 Times = list[float | None]
 
 #: A time as it stands in running text: 4:05, 1:04:05.250 or 2:05 PM, but not the `am` of `am I right`.
-CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?(?: ?(?!am (?:I\b|[a-z]))[AaPp]\.?[Mm]\.?)?"
-DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+CLOCK = r"\d{1,3}[:;]\d\d(?:[:;]\d\d){0,2}(?:[.,]\d{1,6})?(?: {0,2}(?!am (?:I\b|[a-z]))[AaPp]\.?[Mm]\.?)?"
+DATE = r"(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|(?:[A-Z][a-z]{2,8} \d\d?,|\d\d? [A-Z][a-z]{2,8}) 20\d\d)"
 
 _CLOCK = re.compile(
     r"(?:(\d{1,3}):)?(\d{1,4}):(\d\d?)(?:[.,](\d{1,9})|:(\d{2,3}))? ?(?:([ap])\.?m\.?)?", re.I
@@ -24,7 +24,7 @@ _SPAN = re.compile(
 _DAY = 86_400
 _SCALES = {"s": 1.0, "ms": 0.001, "min": 60.0}
 # No recording offset starts this late, so a first time past it is the time of day.
-_LATEST_OFFSET = 5 * 3600
+LATEST_OFFSET = 5 * 3600
 # Nobody speaks faster. A reading of the times that would need it is the wrong one.
 _WORDS_A_SECOND = 8
 
@@ -37,6 +37,10 @@ class BadTime(ValueError):
         self.index = index
 
 
+class AmbiguousTimes(ValueError):
+    """Nothing shows whether 14:05 is a time of day, or minutes and seconds."""
+
+
 def parse_times(
     cells: Sequence[str], words: int, unit: TimeUnit | None = None, time_of_day: bool = False
 ) -> tuple[Times, str]:
@@ -44,6 +48,7 @@ def parse_times(
 
     `cells` hold each line's start and end in turn, and `words` is how many were said in that time.
     Recording offsets stay as written. Dates and times of day count from the first.
+    For 14:05, `unit` is that of the 05.
     """
     known = [index for index, cell in enumerate(cells) if len(cell) > 4 or cell.lower() not in MISSING]
     times: Times = [None] * len(cells)
@@ -51,10 +56,12 @@ def parse_times(
         return times, "none"
     values = [cells[index] for index in known]
     try:
-        if re.search(rf"{DATE},?[ T]+\d|[A-Za-z]{{3}}.*\d{{4}}|^\d{{8}}T", values[0][:60]):
+        if re.search(rf"{DATE},?[\sT]+\d|[A-Za-z]{{3}}.*\d{{4}}|^\d{{8}}T", values[0][:60]):
             seconds, reading = _dates(values), "dates and times, counted from the first line"
         elif any(":" in value or ";" in value for value in values):
-            seconds, reading = _clocks(values, words, time_of_day)
+            if all(re.fullmatch(r"([01]?\d|2[0-3]):\d\d", value) for value in values) and not time_of_day:
+                time_of_day = unit == "min" if unit else _are_hours(values, words, any(cells[1::2]))
+            seconds, reading = _clocks(values, time_of_day)
         else:
             seconds, reading = _numbers(values, words, unit)
     except BadTime as error:
@@ -90,7 +97,25 @@ def _written_dates(values: Sequence[str], day_first: bool) -> list[float]:
     return [(moment - moments[0]) / timedelta(seconds=1) for moment in moments]
 
 
-def _clocks(values: Sequence[str], words: int, time_of_day: bool) -> tuple[list[float], str]:
+def _are_hours(values: Sequence[str], words: int, has_ends: bool) -> bool:
+    """Whether times such as 14:05 are hours and minutes, going by the pace of the talk if they were not."""
+    as_hours = [3600 * int(value[:-3]) + 60 * int(value[-2:]) for value in values]
+    if as_hours[0] < 3600 or len(values) < 2:
+        return False
+    length = max(from_first(as_hours)) / 60
+    if as_hours[0] < LATEST_OFFSET:
+        return words > _WORDS_A_SECOND * length + 20
+    # Turns often share a minute, and seldom a second. A 24-hour clock writes 09:05, not 9:05.
+    ties = not has_ends and len(values[0]) == 5 and 4 * len(set(values)) <= 3 * len(values)
+    passes_midnight = as_hours[0] - as_hours[-1] > _DAY / 2
+    if 2 * words > _WORDS_A_SECOND * length or ((ties or passes_midnight) and length < 180):
+        return True
+    if length < 180:  # a long lesson, or a short stretch from the middle of a recording
+        raise AmbiguousTimes
+    return False
+
+
+def _clocks(values: Sequence[str], time_of_day: bool) -> tuple[list[float], str]:
     parts = []
     for index, value in enumerate(values):
         value = " ".join(value.strip("[]()Z").removeprefix("0 days").replace(";", ":").split())
@@ -114,17 +139,15 @@ def _clocks(values: Sequence[str], words: int, time_of_day: bool) -> tuple[list[
             # Excel saves times with fractions as 59:58.5, and drops their hours.
             seconds[-1] += max(seconds[-2] - seconds[-1] + 600, 0) // 3600 * 3600
 
-    if all(not (part[0] or part[3] or part[5]) and int(part[1]) < 24 for part in parts):
-        too_fast = len(values) > 2 and words > _WORDS_A_SECOND * (max(seconds) - min(seconds))
-        if time_of_day or (too_fast and seconds[0] * 60 >= _LATEST_OFFSET):
-            seconds = [value * 60 for value in seconds]  # 14:05 is hours and minutes
-    if time_of_day or seconds[0] >= _LATEST_OFFSET or any(part[5] for part in parts):
-        return _from_first(seconds), "times of day, counted from the first line"
+    if time_of_day and all(not (part[0] or part[3] or part[5]) for part in parts):
+        seconds = [value * 60 for value in seconds]  # 14:05 is hours and minutes
+    if time_of_day or seconds[0] >= LATEST_OFFSET or any(part[5] for part in parts):
+        return from_first(seconds), "times of day, counted from the first line"
     reading = f"timecodes at {rate} frames a second" if frames else "offsets into the recording"
     return [round(value, 3) for value in seconds], reading
 
 
-def _from_first(seconds: Sequence[float]) -> list[float]:
+def from_first(seconds: Sequence[float]) -> list[float]:
     """Count from the first, past midnight, and past one o'clock on a 12-hour clock."""
     counted = [0.0]
     for before, after in pairwise(seconds):
@@ -146,14 +169,22 @@ def _without_thousands_marks(values: Sequence[str], unit: TimeUnit | None) -> Se
     return values
 
 
+def span_seconds(value: str) -> float | None:
+    """The length of `1m15s`, `PT1M15S` or `1 minute 15 seconds`."""
+    span = _SPAN.fullmatch(value)
+    if not (span and any(span.groups())):
+        return None
+    rest = (parse_number(span[3] or "0") or 0) / (1000 if span[4] else 1)
+    return int(span[1] or 0) * 3600 + int(span[2] or 0) * 60 + rest
+
+
 def _numbers(values: Sequence[str], words: int, unit: TimeUnit | None) -> tuple[list[float], str]:
     values = _without_thousands_marks(values, unit)
     numbers = []
     for index, value in enumerate(values):
         number = parse_number(value)
-        if number is None and (span := _SPAN.fullmatch(value)) and any(span.groups()):
-            rest = (parse_number(span[3] or "0") or 0) / (1000 if span[4] else 1)
-            number, unit = int(span[1] or 0) * 3600 + int(span[2] or 0) * 60 + rest, "s"
+        if number is None:
+            number, unit = span_seconds(value), "s"
         if number is None or abs(number) > 1e15:
             raise BadTime(index)
         numbers.append(number)
@@ -163,7 +194,7 @@ def _numbers(values: Sequence[str], words: int, unit: TimeUnit | None) -> tuple[
         scale = 0.001 if first > 1e11 else 1
         return [round((n - first) * scale, 3) for n in numbers], "Unix times, counted from the first line"
     if unit is None and 0 < length < 0.5 and words > 10 * _WORDS_A_SECOND * length + 20:
-        origin = first if first * _DAY >= _LATEST_OFFSET else 0
+        origin = first if first * _DAY >= LATEST_OFFSET else 0
         return [
             round((n - origin) * _DAY, 3) for n in numbers
         ], "fractions of a day, as spreadsheets keep them"
