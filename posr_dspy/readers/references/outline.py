@@ -46,7 +46,7 @@ def read_outline(text: str, kind: str, is_agenda: bool = False) -> Listing:
         markers = [] if follows_aside(lines, markers[0].line) else markers
     points = [marker.line for marker in markers] or bullets
     topics = topics_above(lines, points, is_agenda) if points and (is_agenda or not markers) else []
-    lettered, headings = lettered_openings(lines), item_headings(lines)
+    lettered = lettered_openings(lines)
     if lettered and (not markers or (is_agenda and min(lettered) < markers[0].line)):
         items, how = opened_by(lines, lettered), "lettered items"
     elif topics:
@@ -55,7 +55,7 @@ def read_outline(text: str, kind: str, is_agenda: bool = False) -> Listing:
         items, how = _numbered(lines, markers, notes, split=not is_agenda), "numbered items"
     elif bullets:
         items, how = bulleted_items(lines, bullets), "bullets, counted from 1"
-    elif len(headings) > 1:
+    elif len(headings := item_headings(lines)) > 1:
         items, how = _counted(lines, headings), "headings, counted from 1"
     elif topics := plain_topics(lines, is_agenda):
         items, how = _counted(lines, topics), "topics, counted from 1"

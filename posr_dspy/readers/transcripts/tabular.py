@@ -109,13 +109,12 @@ def _choose_columns(sheet: Sheet, options: ReadOptions) -> dict[str, int]:
     for purpose in ("text", "role", "start", "end", "duration", "speaker"):
         found = []
         for at, key in enumerate(keys):
-            if name := _usual_header(key, purpose)[0]:
+            if at not in columns.values() and (name := _usual_header(key, purpose)[0]):
                 top = list(islice((cell for row in sheet.rows if (cell := row[at].strip())), 20))
                 if top and _fits(key, name, purpose, top):
                     found.append((HEADERS[purpose].index(name), at))
-        for _, at in sorted(found):
-            if at not in columns.values():
-                columns.setdefault(purpose, at)
+        if found:
+            columns.setdefault(purpose, min(found)[1])
     if "text" not in columns:
         remedy = "Add a row of headers, or name the column that holds the talk with --text-column"
         columns["text"] = sheet.require(*(h for h in HEADERS["text"] if h not in _COUNTS), remedy=remedy)
@@ -136,9 +135,8 @@ def _fits(key: str, name: str, purpose: str, cells: list[str]) -> bool:
     """Whether a column's first cells bear out a header that has several meanings."""
     if name in ("from", "to", "in", "out", "ts", "fin"):  # times in one table, and people in the next
         return cells[0][0].isdigit() == (purpose in _TIMED)
-    if name == "transcript" or not key.startswith(
-        name
-    ):  # like `video_duration`, it may be of the whole lesson
+    # Like `video_duration`, these may be of the whole lesson.
+    if name == "transcript" or not key.startswith(name):
         return len(cells) == 1 or len(set(cells)) > 1
     return name not in _COUNTS or any(parse_number(cell) is None for cell in cells)
 

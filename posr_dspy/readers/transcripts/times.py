@@ -59,7 +59,7 @@ def parse_times(
         if re.search(rf"{DATE},?[\sT]+\d|[A-Za-z]{{3}}.*\d{{4}}|^\d{{8}}T", values[0][:60]):
             seconds, reading = _dates(values), "dates and times, counted from the first line"
         elif any(":" in value or ";" in value for value in values):
-            if all(re.fullmatch(r"([01]?\d|2[0-3]):\d\d", value) for value in values) and not time_of_day:
+            if not time_of_day and all(re.fullmatch(r"([01]?\d|2[0-3]):\d\d", value) for value in values):
                 time_of_day = unit == "min" if unit else _are_hours(values, words, any(cells[1::2]))
             seconds, reading = _clocks(values, time_of_day)
         else:
@@ -108,11 +108,13 @@ def _are_hours(values: Sequence[str], words: int, has_ends: bool) -> bool:
     # Turns often share a minute, and seldom a second. A 24-hour clock writes 09:05, not 9:05.
     ties = not has_ends and len(values[0]) == 5 and 4 * len(set(values)) <= 3 * len(values)
     passes_midnight = as_hours[0] - as_hours[-1] > _DAY / 2
-    if 2 * words > _WORDS_A_SECOND * length or ((ties or passes_midnight) and length < 180):
+    if 2 * words > _WORDS_A_SECOND * length:
         return True
-    if length < 180:  # a long lesson, or a short stretch from the middle of a recording
-        raise AmbiguousTimes
-    return False
+    if length >= 180:
+        return False
+    if ties or passes_midnight:
+        return True
+    raise AmbiguousTimes  # a long lesson, or a short stretch from the middle of a recording
 
 
 def _clocks(values: Sequence[str], time_of_day: bool) -> tuple[list[float], str]:
